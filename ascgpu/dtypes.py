@@ -1,0 +1,130 @@
+"""Element types, shared by kernels, operators and the IR."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+Kind = Literal["bool", "int", "uint", "float", "complex"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DType:
+    name: str
+    kind: Kind
+    size: int
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return of, (self.name,)
+
+    def sizeof(self) -> int:
+        """Bytes per element."""
+        return self.size
+
+    @property
+    def bits(self) -> int:
+        return 8 * self.size
+
+    @property
+    def is_integer(self) -> bool:
+        return self.kind in ("int", "uint")
+
+    @property
+    def is_narrow_float(self) -> bool:
+        """Whether this is a 16-bit float, which is stored as it is but computed on as float32."""
+        return self.kind == "float" and self.size == 2
+
+    @cached_property
+    def limits(self) -> tuple[int, int]:
+        """The lowest and highest value of an integer type."""
+        info = np.iinfo(self.numpy)
+        return int(info.min), int(info.max)
+
+    @cached_property
+    def numpy(self) -> np.dtype[Any]:
+        if self.name == "bfloat16":
+            import ml_dtypes  # late, because it takes longer to import than NumPy
+
+            return np.dtype(ml_dtypes.bfloat16)
+        return np.dtype(self.name)
+
+    @cached_property
+    def storage(self) -> np.dtype[Any]:
+        """The NumPy type that holds an IR value: a 16-bit float is held as its bits."""
+        return np.dtype(np.uint16) if self.is_narrow_float else self.numpy
+
+
+bool_ = DType("bool", "bool", 1)
+int8 = DType("int8", "int", 1)
+int16 = DType("int16", "int", 2)
+int32 = DType("int32", "int", 4)
+int64 = DType("int64", "int", 8)
+uint8 = DType("uint8", "uint", 1)
+uint16 = DType("uint16", "uint", 2)
+uint32 = DType("uint32", "uint", 4)
+uint64 = DType("uint64", "uint", 8)
+float16 = DType("float16", "float", 2)
+bfloat16 = DType("bfloat16", "float", 2)
+float32 = DType("float32", "float", 4)
+float64 = DType("float64", "float", 8)
+complex64 = DType("complex64", "complex", 8)
+complex128 = DType("complex128", "complex", 16)
+
+SIGNED = (int8, int16, int32, int64)
+UNSIGNED = (uint8, uint16, uint32, uint64)
+FLOATS = (float16, bfloat16, float32, float64)
+ALL = (bool_, *SIGNED, *UNSIGNED, *FLOATS, complex64, complex128)
+
+_KNOWN: dict[Any, DType] = {dtype.name: dtype for dtype in ALL}
+
+
+def of(spec: Any) -> DType:
+    """The type that a name, a NumPy dtype or a NumPy scalar type stands for."""
+    if isinstance(spec, DType):
+        return spec
+    if spec not in _KNOWN:
+        if spec is None:
+            raise TypeError("None is not a dtype")
+        dtype = np.dtype(spec)
+        if not dtype.isnative:
+            raise TypeError(f"dtype {dtype.str} has the wrong byte order; convert it with astype")
+        if dtype.name not in _KNOWN:
+            raise TypeError(f"dtype {dtype} is not supported")
+        _KNOWN[spec] = _KNOWN[dtype.name]
+    return _KNOWN[spec]
+
+
+def unsigned(size: int) -> DType:
+    """The unsigned integer type of `size` bytes."""
+    return UNSIGNED[size.bit_length() - 1]
+
+
+def component(dtype: DType) -> DType:
+    """The type of a complex type's two parts; any other type itself."""
+    return {complex64: float32, complex128: float64}.get(dtype, dtype)
+
+
+def of_literal(value: bool | int | float) -> DType:
+    """A Python number's type in a kernel: that of the same literal in C, but float32 for a float."""
+    if isinstance(value, bool):
+        return bool_
+    if isinstance(value, float):
+        return float32
+    for dtype in (int32, int64, uint64):
+        if dtype.limits[0] <= value <= dtype.limits[1]:
+            return dtype
+    raise OverflowError(f"{value} does not fit in 64 bits")
+
+
+def usual_conversion(left: DType, right: DType) -> DType:
+    """The type in which C does arithmetic on these two."""
+    floats = {dtype for dtype in (left, right) if dtype.kind == "float"}
+    if floats:
+        return float32 if floats == {float16, bfloat16} else max(floats, key=DType.sizeof)
+    return max(int32, left, right, key=lambda dtype: (dtype.size, dtype.kind == "uint"))

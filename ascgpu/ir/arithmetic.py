@@ -1,0 +1,216 @@
+"""Arithmetic on expressions: every function here is defined for all inputs, and folds constants."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .. import dtypes
+from ..dtypes import DType, bfloat16, bool_, float16, float32, float64, uint16, uint32
+from . import ops
+from .expr import Apply, Const, Expr, Value, known, same
+from .ops import Op
+
+
+def const(number: bool | int | float, dtype: DType) -> Expr:
+    """A constant; an integer wraps to fit."""
+    if dtype.is_narrow_float or (isinstance(number, float) and dtype is not float64):
+        return cast(const(number, float64), dtype)
+    if dtype.is_integer:
+        low = dtype.limits[0]
+        number = (number - low) % (1 << dtype.bits) + low
+    return Const(dtype.storage.type(number), dtype)
+
+
+def as_expr(value: Value) -> Expr:
+    """An expression as it is, and a Python number as a literal of its own type."""
+    return value if isinstance(value, Expr) else const(value, dtypes.of_literal(value))
+
+
+def _alike(left: Value, right: Value) -> tuple[Expr, Expr]:
+    if not isinstance(right, Expr):
+        left = as_expr(left)
+        return left, const(right, left.dtype)
+    if not isinstance(left, Expr):
+        return const(left, right.dtype), right
+    if left.dtype is not right.dtype:
+        raise TypeError(f"operands have different types, {left.dtype} and {right.dtype}")
+    return left, right
+
+
+def _apply(op: Op, dtype: DType, *arguments: Expr) -> Expr:
+    source = arguments[-1].dtype
+    if source.kind not in op.kinds:
+        raise TypeError(f"{op.name} is not defined for {source}")
+    values = [argument.value for argument in arguments if isinstance(argument, Const)]
+    if len(values) < len(arguments):
+        return Apply(op, arguments, dtype)
+    with np.errstate(all="ignore"):
+        return Const(op.function(*values, *((source, dtype) if op in ops.CHANGE_TYPE else ())), dtype)
+
+
+def _shortcut(op: Op, left: Expr, right: Expr) -> Expr | None:
+    """The result of an integer or boolean operation that needs no work."""
+    constant = known(right)
+    if constant == 0 and op in (ops.ADD, ops.SUBTRACT, ops.OR, ops.XOR, ops.SHIFT_LEFT, ops.SHIFT_RIGHT):
+        return left
+    if constant == 0 and op in (ops.MULTIPLY, ops.AND):
+        return right
+    if constant == 1 and op in (ops.MULTIPLY, ops.QUOTIENT):
+        return left
+    if constant == 1 and op is ops.REMAINDER:
+        return const(0, left.dtype)
+    if constant is True and op in (ops.AND, ops.OR):
+        return left if op is ops.AND else right
+    if op in ops.COMPARISONS and same(left, right):
+        return const(op is not ops.LESS, bool_)
+    return None
+
+
+def _binary(op: Op) -> Callable[[Value, Value], Expr]:
+    def function(x1: Value, x2: Value, /) -> Expr:
+        left, right = _alike(x1, x2)
+        dtype = bool_ if op in ops.COMPARISONS else left.dtype
+        if left.dtype.is_narrow_float:
+            return cast(function(widen(left), widen(right)), dtype)
+        if op in ops.COMMUTATIVE and isinstance(left, Const):
+            left, right = right, left
+        result = None if left.dtype.kind == "float" else _shortcut(op, left, right)
+        return _apply(op, dtype, left, right) if result is None else result
+
+    return function
+
+
+add = _binary(ops.ADD)
+subtract = _binary(ops.SUBTRACT)
+multiply = _binary(ops.MULTIPLY)
+divide = _binary(ops.DIVIDE)
+minimum = _binary(ops.MINIMUM)
+maximum = _binary(ops.MAXIMUM)
+bitwise_and = _binary(ops.AND)
+bitwise_or = _binary(ops.OR)
+bitwise_xor = _binary(ops.XOR)
+equal = _binary(ops.EQUAL)
+less = _binary(ops.LESS)
+less_equal = _binary(ops.LESS_EQUAL)
+
+
+def negative(x: Expr, /) -> Expr:
+    wide = widen(x)
+    return cast(_apply(ops.NEGATE, wide.dtype, wide), x.dtype)
+
+
+def bitwise_invert(x: Expr, /) -> Expr:
+    if isinstance(x, Apply) and x.dtype is bool_ and x.op is ops.XOR and known(x.arguments[1]) is True:
+        return x.arguments[0]
+    return x ^ -1
+
+
+def where(condition: Value, x1: Value, x2: Value, /) -> Expr:
+    chosen, other = _alike(x1, x2)
+    if known(condition) is not None:
+        return chosen if known(condition) else other
+    return chosen if same(chosen, other) else Apply(ops.WHERE, (as_expr(condition), chosen, other), chosen.dtype)
+
+
+def all_of(*conditions: Value) -> Expr:
+    result = const(True, bool_)
+    for condition in conditions:
+        result = result & condition
+    return result
+
+
+def any_of(*conditions: Value) -> Expr:
+    return ~all_of(*(~as_expr(condition) for condition in conditions))
+
+
+def quotient(x1: Value, x2: Value, /) -> Expr:
+    """Integer division toward zero. `x // 0` is 0, and the lowest value divided by -1 wraps."""
+    left, right = _alike(x1, x2)
+    result = _binary(ops.QUOTIENT)(left, _safe_divisor(right))
+    return where(right == 0, 0, where(_is_minus_one(right), -left, result))
+
+
+def remainder(x1: Value, x2: Value, /) -> Expr:
+    """The remainder with the dividend's sign. `x % 0` is 0."""
+    left, right = _alike(x1, x2)
+    return _binary(ops.REMAINDER)(left, _safe_divisor(right))
+
+
+def _is_minus_one(x: Expr) -> Value:
+    return x.dtype.kind == "int" and x == -1
+
+
+def _safe_divisor(x: Expr) -> Expr:
+    return where((x == 0) | _is_minus_one(x), 1, x)
+
+
+def shift_left(x1: Value, x2: Value, /) -> Expr:
+    """A count that is negative, or not below the width, shifts every bit out."""
+    value, count = _alike(x1, x2)
+    return where(_within_width(count), _binary(ops.SHIFT_LEFT)(value, count & (count.dtype.bits - 1)), 0)
+
+
+def shift_right(x1: Value, x2: Value, /) -> Expr:
+    """As `shift_left`; a signed value is filled with its sign."""
+    value, count = _alike(x1, x2)
+    shifted = _binary(ops.SHIFT_RIGHT)(value, where(_within_width(count), count, count.dtype.bits - 1))
+    return shifted if value.dtype.kind == "int" else where(_within_width(count), shifted, 0)
+
+
+def _within_width(count: Expr) -> Expr:
+    return cast(count, dtypes.unsigned(count.dtype.size)) < count.dtype.bits
+
+
+def bitcast(x: Expr, dtype: DType) -> Expr:
+    """The same bits as another type of the same size."""
+    if x.dtype.size != dtype.size:
+        raise TypeError(f"{x.dtype} and {dtype} differ in size")
+    if isinstance(x, Apply) and x.op is ops.REINTERPRET:
+        x = x.arguments[0]
+    return x if x.dtype is dtype else _apply(ops.REINTERPRET, dtype, x)
+
+
+def widen(x: Expr) -> Expr:
+    """A 16-bit float as float32; anything else as it is."""
+    if x.dtype is bfloat16:
+        return bitcast(cast(bitcast(x, uint16), uint32) << 16, float32)
+    return _apply(ops.CONVERT, float32, x) if x.dtype is float16 else x
+
+
+def cast(value: Value, dtype: DType) -> Expr:
+    """Convert as C does, but a float saturates an integer type, with NaN giving 0.
+
+    A 16-bit float is reached by way of float32.
+    """
+    if not isinstance(value, Expr):
+        return const(value, dtype)
+    if value.dtype is dtype:
+        return value
+    if value.dtype.is_narrow_float:
+        return cast(widen(value), dtype)
+    if dtype is bool_:
+        return value != 0
+    if dtype is bfloat16:
+        return _round_to_bfloat16(cast(value, float32))
+    if dtype is float16:
+        value = cast(value, float32)
+    elif value.dtype.kind == "float" and dtype.is_integer:
+        return _saturate(value, dtype)
+    return _apply(ops.CONVERT, dtype, value)
+
+
+def _round_to_bfloat16(x: Expr) -> Expr:
+    bits = bitcast(x, uint32)
+    nearest_even = bits + 0x7FFF + ((bits >> 16) & 1)
+    quiet_nan = bits | 0x400000
+    return bitcast(cast(where(x == x, nearest_even, quiet_nan) >> 16, uint16), bfloat16)
+
+
+def _saturate(x: Expr, dtype: DType) -> Expr:
+    low, high = dtype.limits
+    too_high = x >= float(high + 1)  # a power of two, so exact
+    fits = (x > float(low)) & ~too_high
+    converted = _apply(ops.CONVERT, dtype, where(fits, x, 0))
+    return where(too_high, high, where(x <= float(low), low, converted))

@@ -1,0 +1,140 @@
+"""The builder: where statements go, and what each name and field holds while a program is traced."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, Literal, TypeVar, dataclass_transform
+
+from ..errors import CompileError, Location
+from .access import Access, Load, as_shape
+from .arithmetic import as_expr
+from .expr import Const, Expr, Input, Value, Var, known
+from .merge import Key, State, Stateful, Unusable, lookup
+from .statements import Assign, Instruction, Map, Reduce, Statement, Store
+
+MAX_STATEMENTS = 200_000
+
+_current: ContextVar[Builder | None] = ContextVar("builder", default=None)
+_S = TypeVar("_S", bound=Stateful)
+
+
+class Builder:
+    def __init__(self, location: Location | None = None, pipe: str | None = None) -> None:
+        self.body: list[Statement] = []
+        self.state: State = {}
+        self.changed: list[Key] = []
+        """Every key that was set, in order, so that a merge need not compare whole states."""
+        self.reachable = True
+        self.location = location or Location("<generated>", 0, "<generated>")
+        self.pipe = pipe
+        self.size = 0
+
+    @contextmanager
+    def active(self) -> Iterator[Builder]:
+        token = _current.set(self)
+        try:
+            yield self
+        finally:
+            _current.reset(token)
+
+    @contextmanager
+    def nested(self) -> Iterator[list[Statement]]:
+        """Collect what is emitted in a new list."""
+        outer, self.body = self.body, []
+        try:
+            yield self.body
+        finally:
+            self.body = outer
+
+    def get(self, key: Key) -> Any:
+        value = lookup(self.state, key)
+        if isinstance(value, Unusable):
+            raise CompileError(f"`{key[1]}` {value.reason}.")
+        return value
+
+    def set(self, key: Key, value: Any) -> None:
+        self.state[key] = value
+        self.changed.append(key)
+
+
+def current() -> Builder:
+    builder = _current.get()
+    if builder is None:
+        raise CompileError("This can only be used inside a function marked @asc.jit.")
+    return builder
+
+
+def emit(statement: Statement) -> None:
+    builder = current()
+    builder.size += 1
+    if builder.size > MAX_STATEMENTS:
+        raise CompileError(f"The kernel grows past {MAX_STATEMENTS} statements; unroll less of it.")
+    if builder.reachable:
+        builder.body.append(statement)
+
+
+def let(value: Value, name: str = "t") -> Expr:
+    """Work a scalar out here, once, and give a name for it that never changes."""
+    value = as_expr(value)
+    if isinstance(value, Const | Var | Input):
+        return value
+    variable = Var(name, value.dtype)
+    emit(Assign(variable, value))
+    return variable
+
+
+def load(access: Access) -> Expr:
+    """A scalar is read at once; lanes are read by the `store` or `reduce` that uses them."""
+    return Load(access) if access.strides else let(Load(access), "loaded")
+
+
+def store(shape: Sequence[Expr | int], *stores: tuple[Access, Expr]) -> None:
+    extents = tuple(let(extent, "extent") for extent in as_shape(shape))
+    if all(known(extent) is None or known(extent) > 0 for extent in extents):
+        emit(Map(extents, tuple(Store(access, value) for access, value in stores)))
+
+
+def reduce(how: Literal["any", "minimum", "maximum"], shape: Sequence[Expr | int], value: Expr) -> Expr:
+    target = Var(how, value.dtype)
+    emit(Reduce(target, how, as_shape(shape), value))
+    return target
+
+
+@contextmanager
+def instruction(name: str, pipe: str | None) -> Iterator[None]:
+    builder = current()
+    outer_pipe, builder.pipe = builder.pipe, pipe
+    with builder.nested() as body:
+        yield
+    builder.pipe = outer_pipe
+    builder.body.append(Instruction(body, name, pipe, builder.location))
+
+
+class _Field:
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __get__(self, owner: Stateful | None, kind: type) -> Any:
+        if owner is None:
+            return self
+        builder = _current.get()
+        return builder.get((owner, self.name)) if builder else vars(owner)[self.name]
+
+    def __set__(self, owner: Stateful, value: Any) -> None:
+        if builder := _current.get():
+            builder.set((owner, self.name), value)
+        else:
+            vars(owner)[self.name] = value
+
+
+@dataclass_transform(eq_default=False)
+def stateful(cls: type[_S]) -> type[_S]:
+    """Make a dataclass whose fields live in the builder's state, and so follow control flow."""
+    dataclasses.dataclass(cls, eq=False, repr=False, init="__init__" not in vars(cls))
+    cls.fields = tuple(field.name for field in dataclasses.fields(cls))  # type: ignore[arg-type]
+    for name in cls.fields:
+        setattr(cls, name, _Field(name))
+    return cls

@@ -1,0 +1,49 @@
+"""The array-API namespace of expressions: a formula that is given expressions traces itself into IR.
+
+An expression stands for a whole array, one element per lane.
+"""
+
+from ..dtypes import (
+    DType,
+    bfloat16,
+    float16,
+    float32,
+    float64,
+    int8,
+    int16,
+    int32,
+    int64,
+    uint8,
+    uint16,
+    uint32,
+    uint64,
+)
+from ..dtypes import bool_ as bool
+from .arithmetic import cast, const
+from .expr import Expr
+
+__all__ = [
+    "astype",
+    "bfloat16",
+    "bool",
+    "float16",
+    "float32",
+    "float64",
+    "int8",
+    "int16",
+    "int32",
+    "int64",
+    "uint8",
+    "uint16",
+    "uint32",
+    "uint64",
+    "zeros_like",
+]
+
+
+def astype(x: Expr, dtype: DType, /, *, copy: object = True) -> Expr:
+    return cast(x, dtype)
+
+
+def zeros_like(x: Expr, /) -> Expr:
+    return const(0, x.dtype)

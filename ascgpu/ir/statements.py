@@ -1,0 +1,247 @@
+"""Statements and programs. Every core runs the whole program; effects happen in program order."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from ..errors import Location
+from .access import Access, Load, Memory
+from .expr import Expr, Input, Var, walk
+
+MAX_REPORTED_VALUES = 7
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    """A place where a kernel can be faulted. Generated code knows it only by its number."""
+
+    kind: str
+    explain: Callable[..., str]
+    """Makes the message from the values that were reported."""
+    location: Location
+    pipe: str | None
+    fatal: bool
+
+
+class Label:
+    """The name of a `Block`, for `Break`."""
+
+
+class Statement:
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return ()
+
+    @property
+    def bodies(self) -> dict[str, list[Statement]]:
+        """The nested statement lists, by field name."""
+        return {}
+
+    @property
+    def writes(self) -> tuple[Access, ...]:
+        return ()
+
+    @property
+    def reads(self) -> tuple[Access, ...]:
+        return tuple(node.access for node in walk(self.expressions) if isinstance(node, Load))
+
+
+@dataclass(frozen=True, eq=False)
+class Assign(Statement):
+    target: Var
+    value: Expr
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return (self.value,)
+
+
+@dataclass(frozen=True, eq=False)
+class Store:
+    access: Access
+    value: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Map(Statement):
+    """Store values over a grid of lanes. All lanes read before any writes.
+
+    Strided stores never give two lanes one address. Where indexed ones do, the last lane wins.
+    """
+
+    shape: tuple[Expr, ...]
+    stores: tuple[Store, ...]
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        parts = (part for store in self.stores for part in (store.value, *store.access.operands))
+        return (*self.shape, *parts)
+
+    @property
+    def writes(self) -> tuple[Access, ...]:
+        return tuple(store.access for store in self.stores)
+
+
+@dataclass(frozen=True, eq=False)
+class Reduce(Statement):
+    """Combine a value over a grid of lanes into a variable."""
+
+    target: Var
+    how: Literal["any", "minimum", "maximum"]
+    shape: tuple[Expr, ...]
+    value: Expr
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return (*self.shape, self.value)
+
+    @property
+    def identity(self) -> int:
+        return 0 if self.how == "any" else self.target.dtype.limits[self.how == "minimum"]
+
+
+@dataclass(frozen=True, eq=False)
+class If(Statement):
+    condition: Expr
+    then: list[Statement]
+    otherwise: list[Statement]
+    rare: bool = False
+    """A hint that `then` seldom runs."""
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return (self.condition,)
+
+    @property
+    def bodies(self) -> dict[str, list[Statement]]:
+        return {"then": self.then, "otherwise": self.otherwise}
+
+
+@dataclass(frozen=True, eq=False)
+class Region(Statement):
+    body: list[Statement]
+
+    @property
+    def bodies(self) -> dict[str, list[Statement]]:
+        return {"body": self.body}
+
+
+@dataclass(frozen=True, eq=False)
+class Block(Region):
+    """A body that a `Break` can leave."""
+
+    label: Label
+
+
+@dataclass(frozen=True, eq=False)
+class Loop(Region):
+    """A body that repeats until it breaks out of an enclosing `Block`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Instruction(Region):
+    """The statements of one instruction. Passes use its pipe, its place and the accesses inside."""
+
+    name: str
+    pipe: str | None
+    location: Location
+
+
+@dataclass(frozen=True, eq=False)
+class Break(Statement):
+    label: Label
+
+
+@dataclass(frozen=True, eq=False)
+class Report(Statement):
+    """Record a finding, the first time that this core gets here. A fatal one stops the core."""
+
+    site: Site
+    values: tuple[Expr, ...]
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return self.values
+
+
+@dataclass(frozen=True, eq=False)
+class Signal(Statement):
+    """Set an int64 counter that only this core writes, once all its earlier effects can be seen."""
+
+    counter: Access
+    value: Expr
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return (self.value, *self.counter.operands)
+
+    @property
+    def writes(self) -> tuple[Access, ...]:
+        return (self.counter,)
+
+
+@dataclass(frozen=True, eq=False)
+class Wait(Statement):
+    """Suspend the core until a counter reaches a value. If no core can move, `site` is reported."""
+
+    counter: Access
+    value: Expr
+    site: Site
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return (self.value, Load(self.counter))
+
+
+@dataclass(frozen=True, eq=False)
+class Barrier(Statement):
+    """Where lanes are threads, wait for all of them. It means nothing to the program itself."""
+
+
+def descend(body: Iterable[Statement]) -> Iterator[Statement]:
+    """Every statement, nested ones included, in program order."""
+    for statement in body:
+        yield statement
+        for nested in statement.bodies.values():
+            yield from descend(nested)
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    name: str
+    parameters: Sequence[Input]
+    body: list[Statement] = field(repr=False)
+    rank: Expr
+    """Names the work that a core is doing. Findings carry it, and a fault halts the higher ranks."""
+    subcores: int = 1
+    """Cores in each slot."""
+    independent: bool = False
+    """A promise that no lane touches a byte that another lane writes, anywhere in the launch."""
+
+    @cached_property
+    def statements(self) -> tuple[Statement, ...]:
+        return tuple(descend(self.body))
+
+    @cached_property
+    def accesses(self) -> tuple[Access, ...]:
+        return tuple(access for each in self.statements for access in (*each.reads, *each.writes))
+
+    @cached_property
+    def memories(self) -> tuple[Memory, ...]:
+        return tuple(dict.fromkeys(access.memory for access in self.accesses))
+
+    @cached_property
+    def variables(self) -> tuple[Var, ...]:
+        targets = (each.target for each in self.statements if isinstance(each, Assign | Reduce))
+        return tuple(dict.fromkeys(targets))
+
+    @cached_property
+    def sites(self) -> tuple[Site, ...]:
+        return tuple(dict.fromkeys(each.site for each in self.statements if isinstance(each, Report | Wait)))
+
+    @cached_property
+    def waits(self) -> bool:
+        return any(isinstance(each, Wait) for each in self.statements)
