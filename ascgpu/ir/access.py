@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from ..dtypes import DType, int32, int64
 from .arithmetic import all_of, cast, const, maximum, minimum
-from .expr import Expr, Lane
+from .expr import Expr, Lane, Value, known
 
 
 class Scope(enum.Enum):
@@ -43,14 +43,21 @@ class Bounds:
     """The size of the memory or allocation: an access past it is unsafe."""
     window: tuple[Expr, Expr] | None = None
     """The start and end of the tensor: an access outside it is wrong."""
+    start: Expr = ZERO
     align: int = 1
+    """What the operand's `start` must be a multiple of."""
     argument: Expr = ZERO
     """In global memory, the number of the kernel argument that the pointer came from."""
+    whole_blocks: bool = False
+    """Whether the instruction can only move whole blocks, which explains a short overrun."""
 
 
 @dataclass(frozen=True, eq=False)
 class Access:
-    """Lane (i, j, ...) is at byte `offset + dtype.size * (i*strides[0] + j*strides[1] + ... + index)`."""
+    """Lane (i, j, ...) is at byte `offset + dtype.size * (i*strides[0] + j*strides[1] + ...)`.
+
+    With an `index` the strides are zero, and the lane is at `offset + dtype.size * index`.
+    """
 
     memory: Memory
     dtype: DType
@@ -71,6 +78,12 @@ class Access:
     def with_lane_parts(self, change: Callable[[Expr], Expr]) -> Access:
         index, mask = (None if part is None else change(part) for part in (self.index, self.mask))
         return replace(self, index=index, mask=mask)
+
+    def masked(self, mask: Expr | None) -> Access:
+        """The same access, only in the lanes where `mask` holds as well."""
+        if mask is None or known(mask) is True:
+            return self
+        return replace(self, mask=mask if self.mask is None else self.mask & mask)
 
     def lane_offset(self) -> Expr:
         """Each lane's byte offset from the base."""
@@ -108,5 +121,5 @@ def has_lanes(shape: Sequence[Expr]) -> Expr:
     return all_of(*(extent > 0 for extent in shape))
 
 
-def as_shape(extents: Sequence[Expr | int]) -> tuple[Expr, ...]:
+def as_shape(extents: Sequence[Value]) -> tuple[Expr, ...]:
     return tuple(cast(extent, int32) for extent in extents)

@@ -23,6 +23,11 @@ def const(number: bool | int | float, dtype: DType) -> Expr:
     return Const(dtype.storage.type(number), dtype)
 
 
+def all_ones(dtype: DType) -> Expr:
+    """What unwritten local memory holds."""
+    return bitcast(const(-1, dtypes.unsigned(dtype.size)), dtype)
+
+
 def as_expr(value: Value) -> Expr:
     """An expression as it is, and a Python number as a literal of its own type."""
     return value if isinstance(value, Expr) else const(value, dtypes.of_literal(value))
@@ -99,6 +104,14 @@ less_equal = _binary(ops.LESS_EQUAL)
 def negative(x: Expr, /) -> Expr:
     wide = widen(x)
     return cast(_apply(ops.NEGATE, wide.dtype, wide), x.dtype)
+
+
+def absolute(x: Expr, /) -> Expr:
+    """The lowest integer stays as it is; a float loses its sign bit, NaN included."""
+    if x.dtype.kind == "float":
+        word = dtypes.unsigned(x.dtype.size)
+        return bitcast(bitcast(x, word) & (word.limits[1] >> 1), x.dtype)
+    return where(x < 0, -x, x) if x.dtype.kind == "int" else x
 
 
 def bitwise_invert(x: Expr, /) -> Expr:

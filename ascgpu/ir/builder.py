@@ -31,6 +31,8 @@ class Builder:
         self.location = location or Location("<generated>", 0, "<generated>")
         self.pipe = pipe
         self.size = 0
+        self.depth = 0
+        """How many calls are being traced into."""
 
     @contextmanager
     def active(self) -> Iterator[Builder]:
@@ -91,13 +93,13 @@ def load(access: Access) -> Expr:
     return Load(access) if access.strides else let(Load(access), "loaded")
 
 
-def store(shape: Sequence[Expr | int], *stores: tuple[Access, Expr]) -> None:
+def store(shape: Sequence[Value], *stores: tuple[Access, Expr]) -> None:
     extents = tuple(let(extent, "extent") for extent in as_shape(shape))
     if all(known(extent) is None or known(extent) > 0 for extent in extents):
         emit(Map(extents, tuple(Store(access, value) for access, value in stores)))
 
 
-def reduce(how: Literal["any", "minimum", "maximum"], shape: Sequence[Expr | int], value: Expr) -> Expr:
+def reduce(how: Literal["any", "minimum", "maximum"], shape: Sequence[Value], value: Expr) -> Expr:
     target = Var(how, value.dtype)
     emit(Reduce(target, how, as_shape(shape), value))
     return target
@@ -105,12 +107,13 @@ def reduce(how: Literal["any", "minimum", "maximum"], shape: Sequence[Expr | int
 
 @contextmanager
 def instruction(name: str, pipe: str | None) -> Iterator[None]:
+    """Collect one instruction. One whose pipe depends on its operands sets the builder's `pipe`."""
     builder = current()
     outer_pipe, builder.pipe = builder.pipe, pipe
     with builder.nested() as body:
         yield
+    builder.body.append(Instruction(body, name, builder.pipe, builder.location))
     builder.pipe = outer_pipe
-    builder.body.append(Instruction(body, name, pipe, builder.location))
 
 
 class _Field:

@@ -33,6 +33,7 @@ class Junction:
     def jump(self) -> None:
         """End the current path by going to this junction."""
         self.arrive(jumps=True)
+        current().state = dict(current().state)  # what is traced after the jump must not reach its edge
 
     def arrive(self, jumps: bool = False) -> None:
         builder = current()

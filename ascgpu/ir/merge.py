@@ -40,6 +40,10 @@ class Stateful:
     copyable: ClassVar[bool] = True
     """Whether a copy is as good as the original, so that a name may hold either of two."""
 
+    def assignable(self, name: str) -> bool:
+        """Whether a kernel's own code may assign to this field."""
+        return False
+
 
 def lookup(state: State, key: Key) -> Any:
     owner, name = key

@@ -19,10 +19,12 @@ from ..dtypes import (
     uint64,
 )
 from ..dtypes import bool_ as bool
+from .arithmetic import absolute as abs
 from .arithmetic import cast, const
 from .expr import Expr
 
 __all__ = [
+    "abs",
     "astype",
     "bfloat16",
     "bool",

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from ..errors import Location
 from .access import Access, Load, Memory
@@ -40,11 +40,15 @@ class Statement:
         """The nested statement lists, by field name."""
         return {}
 
+    def with_bodies(self: Any, change: Callable[[list[Statement]], list[Statement]]) -> Statement:
+        changed: Statement = replace(self, **{name: change(body) for name, body in self.bodies.items()})
+        return changed
+
     @property
     def writes(self) -> tuple[Access, ...]:
         return ()
 
-    @property
+    @cached_property
     def reads(self) -> tuple[Access, ...]:
         return tuple(node.access for node in walk(self.expressions) if isinstance(node, Load))
 
@@ -214,7 +218,7 @@ class Program:
     name: str
     parameters: Sequence[Input]
     body: list[Statement] = field(repr=False)
-    rank: Expr
+    rank: Var | Input
     """Names the work that a core is doing. Findings carry it, and a fault halts the higher ranks."""
     subcores: int = 1
     """Cores in each slot."""

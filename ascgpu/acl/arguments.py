@@ -1,0 +1,61 @@
+"""Checking the arguments of `acl` calls."""
+
+from __future__ import annotations
+
+import enum
+import operator
+from typing import Any, TypeVar
+
+from ..errors import AclError, type_name
+from ..memory.space import GLOBAL_MEMORY, Place
+from ..status import Status
+
+_H = TypeVar("_H")
+_LIMIT = 1 << 63
+
+
+class Handle:
+    """An object that a create call gives and a destroy call takes."""
+
+    destroyed = False
+
+
+def invalid(problem: str) -> AclError:
+    return AclError(Status.ACL_ERROR_INVALID_PARAM, problem)
+
+
+def integer(name: str, value: Any, low: int = 0, code: Status = Status.ACL_ERROR_INVALID_PARAM) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise AclError(code, f"`{name}` must be an int, not {type_name(value)}") from None
+    if not low <= number < _LIMIT:
+        raise AclError(code, f"`{name}` is {number}, and must be {f'at least {low}' if number < low else 'below 2**63'}")
+    return number
+
+
+def member(name: str, value: Any, enumeration: type[enum.IntEnum]) -> enum.IntEnum:
+    try:
+        return enumeration(integer(name, value, -1))
+    except ValueError:
+        raise invalid(f"`{name}` is {value}, which is no {enumeration.__name__}") from None
+
+
+def live(name: str, handle: Any, kind: type[_H], code: Status = Status.ACL_ERROR_INVALID_PARAM) -> _H:
+    if handle is None and code is Status.ACLNN_ERR_PARAM_INVALID:
+        code = Status.ACLNN_ERR_PARAM_NULLPTR
+    if not isinstance(handle, kind):
+        raise AclError(code, f"`{name}` must be of type {kind.__name__}, not {type_name(handle)}")
+    if getattr(handle, "destroyed", False):
+        raise AclError(code, f"`{name}` has been destroyed")
+    return handle
+
+
+def device_bytes(name: str, address: int, nbytes: int, code: Status = Status.ACL_ERROR_RT_PARAM_INVALID) -> Place:
+    """Where some bytes of device memory are. They must all be in one live allocation."""
+    place = GLOBAL_MEMORY.find(address)
+    if place is None:
+        raise AclError(code, f"`{name}`: {GLOBAL_MEMORY.why_not_found(address)}")
+    if nbytes > place.room:
+        raise AclError(code, f"`{name}` needs {nbytes} bytes, and its allocation has {place.room} from there on")
+    return place

@@ -1,0 +1,64 @@
+"""The simulated core that instructions are being traced for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, TypeVar
+
+from ..chips import Chip
+from ..errors import CompileError
+from ..ir.access import Memory
+from ..ir.expr import Expr
+from ..ir.merge import Stateful
+
+_active: ContextVar[Core | None] = ContextVar("core", default=None)
+_S = TypeVar("_S", bound="CoreState")
+
+
+class CoreState(Stateful):
+    """Something that every core has one of, such as its flags. A subclass registers itself."""
+
+    copyable = False
+    kinds: ClassVar[list[Callable[[], CoreState]]] = []
+
+    def __init_subclass__(cls) -> None:
+        CoreState.kinds.append(cls)
+
+    @classmethod
+    def of_core(cls: type[_S]) -> _S:
+        state: _S = this_core().states[cls]
+        return state
+
+    def at_exit(self) -> None:
+        """Emit what happens when the kernel returns."""
+
+
+@dataclass(eq=False)
+class Core:
+    chip: Chip
+    memories: Mapping[str, Memory]
+    block: Expr
+    blocks: Expr
+    in_vector_function: bool = False
+    states: dict[object, Any] = field(default_factory=dict)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        token = _active.set(self)
+        try:
+            self.states = {kind: kind() for kind in CoreState.kinds}
+            yield
+            for state in self.states.values():
+                state.at_exit()
+        finally:
+            _active.reset(token)
+
+
+def this_core() -> Core:
+    core = _active.get()
+    if core is None:
+        raise CompileError("This can only be used inside a function marked @asc.jit.")
+    return core

@@ -1,0 +1,123 @@
+"""What instructions are written with."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from ..check.kinds import Severity
+from ..check.require import report, require
+from ..dtypes import DType, int64, uint64
+from ..errors import CompileError
+from ..ir import arithmetic, builder
+from ..ir.arithmetic import as_expr
+from ..ir.builder import let
+from ..ir.expr import Expr, Value
+from .core import this_core
+from .signatures import call_matching
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+
+class Refusal(Exception):
+    """The instruction is a fault whenever it is reached, so the rest of it is not traced."""
+
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+def checked(function: _F) -> _F:
+    """Check each call against the annotations. For what takes no pipe and touches no memory."""
+
+    @wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        return call_matching(function.__qualname__.removesuffix(".__init__"), [function], args, kwargs)()
+
+    return cast(_F, call)
+
+
+def instruction(pipe: str | None, *, where: str = "kernel") -> Callable[[_F], _F]:
+    """Trace each call as one instruction. `where` is `kernel`, `vf` (a vector function) or `anywhere`."""
+    return lambda function: cast(_F, wraps(function)(forms(function.__name__, pipe, function, where=where)))
+
+
+def forms(name: str, pipe: str | None, *functions: Callable[..., Any], where: str = "kernel") -> Callable[..., Any]:
+    """An instruction with several forms. The annotations pick the first that fits."""
+
+    def trace(*args: Any, **kwargs: Any) -> Any:
+        if where != "anywhere" and this_core().in_vector_function != (where == "vf"):
+            raise CompileError(f"{name} can{' only' if where == 'vf' else 'not'} be used inside @asc.reg.vf.")
+        call = call_matching(name, functions, args, kwargs)
+        with builder.instruction(name, pipe):
+            try:
+                return call()
+            except Refusal as refusal:
+                report(refusal.kind, f"{name}: {refusal}", severity=Severity.FATAL)
+        return None
+
+    trace.__name__ = trace.__qualname__ = name
+    trace.__doc__ = "\n\n".join(filter(None, (function.__doc__ for function in functions)))
+    return trace
+
+
+def wide(value: Value) -> Expr:
+    """An integer as int64, in which addresses and lengths are worked out."""
+    return let(arithmetic.cast(value, int64))
+
+
+def fit(name: str, value: Value, dtype: DType, kind: str = "param-overflow") -> Expr:
+    """A value as it comes out of a field of this type, as int64. One that does not fit is a fault."""
+    given = as_expr(value)
+    cut = wide(arithmetic.cast(given, dtype))
+    if dtype.size < 8:
+        unsigned = (1 << 64) * (given.dtype is uint64)
+        require(
+            cut == wide(given),
+            kind,
+            lambda before, after: (
+                f"`{name}` is {before % unsigned if unsigned else before}, "
+                f"which its {dtype} field cuts to {after}; the limit is {dtype.limits[1]}."
+            ),
+            given,
+            cut,
+        )
+    return cut
+
+
+def within(name: str, value: Expr, low: Value, high: Value, severity: Severity | None = None) -> None:
+    require(
+        (value >= low) & (value <= high),
+        "param-range",
+        lambda given, least, most: f"`{name}` is {given}, and must be from {least} to {most}.",
+        *(value, low, high),
+        severity=severity,
+    )
+
+
+def multiple_of(name: str, value: Expr, unit: int, kind: str = "param-range") -> None:
+    require(value % unit == 0, kind, lambda given: f"`{name}` is {given}, and must be a multiple of {unit}.", value)
+
+
+def on_chips(what: str, *arches: int) -> None:
+    chip = this_core().chip
+    if chip.arch not in arches:
+        raise Refusal("param-range", f"{what} needs {' or '.join(f'dav-{each}' for each in arches)}, not {chip}.")
+
+
+def supported(dtype: DType, types: Collection[DType] | Mapping[int, Collection[DType]]) -> None:
+    """Refuse a type that the instruction does not take; `types` may differ by architecture."""
+    chip = this_core().chip
+    allowed = types.get(chip.arch, ()) if isinstance(types, Mapping) else types
+    if dtype not in allowed:
+        listing = ", ".join(map(str, allowed)) or "nothing"
+        raise Refusal("param-range", f"{dtype} is not supported on {chip}, where this form takes {listing}.")
+
+
+def same_dtype(**operands: Any) -> DType:
+    types: set[DType] = {operand.dtype for operand in operands.values()}
+    if len(types) > 1:
+        listing = ", ".join(f"`{name}` is {operand.dtype}" for name, operand in operands.items())
+        raise CompileError(f"The operands must have one dtype, but {listing}.")
+    return types.pop()

@@ -1,0 +1,221 @@
+"""Evaluating the expressions of one call of a device function."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import enum
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from types import FunctionType, MethodType, ModuleType
+from typing import Any
+
+from ... import dtypes
+from ...dtypes import DType
+from ...errors import CompileError
+from ...ir.arithmetic import cast
+from ...ir.builder import current
+from ...ir.control import choose
+from ...ir.expr import Expr
+from ...ir.merge import Stateful
+from ..signatures import Number, check_argument, describe
+from . import outside, scalars
+from .builtins import BUILTINS, items_of
+from .source import Source
+
+_PACKAGE = __name__.partition(".")[0]
+_SYMBOLS: dict[type[ast.AST], str] = {
+    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**"},
+    **{ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^", ast.LShift: "<<", ast.RShift: ">>"},
+    **{ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="},
+    **{ast.USub: "-", ast.UAdd: "+", ast.Invert: "~", ast.Not: "not"},
+}
+_USER_ERRORS = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
+
+
+class Inlinable:
+    """A function whose calls the front end traces into."""
+
+    def inline(self, *args: Any, **kwargs: Any) -> Any:
+        raise NotImplementedError
+
+
+class Expressions:
+    """It also stands for the call itself: local variables are its keys in the builder's state."""
+
+    def __init__(self, function: FunctionType, source: Source) -> None:
+        self.function, self.source = function, source
+        self.builder = current()
+        self.caller = self.builder.location if self.builder.depth else None
+        self.local_names = {*function.__code__.co_varnames, *function.__code__.co_cellvars}
+
+    @contextmanager
+    def at(self, node: ast.expr | ast.stmt) -> Iterator[None]:
+        """Put what is emitted, and what goes wrong, down to a node."""
+        outer = self.builder.location
+        here = self.builder.location = self.source.locate(node, self.caller)
+        try:
+            yield
+        except CompileError as error:
+            if error.location is not None:
+                raise
+            raise CompileError(error.message, here) from None
+        except _USER_ERRORS as error:
+            raise CompileError(f"{type(error).__name__}: {error}", here) from error
+        self.builder.location = outer
+
+    def value(self, node: ast.expr) -> Any:
+        with self.at(node):
+            return getattr(self, f"_{type(node).__name__}")(node)
+
+    def values(self, nodes: Sequence[ast.expr]) -> list[Any]:
+        result: list[Any] = []
+        for node in nodes:
+            result += items_of(self.value(node.value)) if isinstance(node, ast.Starred) else [self.value(node)]
+        return result
+
+    def operate(self, op: ast.AST, left: Any, right: Any) -> Any:
+        if isinstance(op, ast.Is | ast.IsNot):
+            return (left is right) == isinstance(op, ast.Is)
+        if isinstance(op, ast.In | ast.NotIn):
+            found: Any = False
+            for item in items_of(right):
+                found = scalars.binary("|", found, scalars.binary("==", left, item))
+            return found if isinstance(op, ast.In) else scalars.unary("not", found)
+        if type(op) not in _SYMBOLS:
+            raise CompileError("A kernel cannot use this operator.")
+        return scalars.binary(_SYMBOLS[type(op)], left, right)
+
+    def _Constant(self, node: ast.Constant) -> Any:
+        return node.value
+
+    def _Name(self, node: ast.Name) -> Any:
+        name, function = node.id, self.function
+        if name in self.local_names:
+            return self.builder.get((self, name))
+        if name in function.__code__.co_freevars and function.__closure__:
+            cell = function.__closure__[function.__code__.co_freevars.index(name)]
+            return outside.read(cell, name, lambda: cell.cell_contents)
+        if name in function.__globals__:
+            return outside.read(function.__globals__, name, partial(function.__globals__.__getitem__, name))
+        if not hasattr(builtins, name):
+            raise CompileError(f"`{name}` is not defined.")
+        return getattr(builtins, name)
+
+    def _Attribute(self, node: ast.Attribute) -> Any:
+        owner, name = self.value(node.value), node.attr
+        if isinstance(owner, Expr):
+            if name not in ("dtype", "cast"):
+                raise CompileError(f"A scalar has `dtype` and `cast`, but no `{name}`.")
+            return owner.dtype if name == "dtype" else MethodType(_cast, owner)
+        if not hasattr(owner, name):
+            label = owner.__name__ if isinstance(owner, ModuleType | type) else type(owner).__name__
+            missing = "is not implemented, or does not exist" if _is_ours(owner) else "does not exist"
+            raise CompileError(f"`{label.removeprefix(f'{_PACKAGE}.')}.{name}` {missing}.")
+        if _is_ours(owner) or isinstance(owner, Stateful | tuple | list | dict | str | enum.Enum):
+            return getattr(owner, name)
+        return outside.read(owner, name, partial(getattr, owner, name))
+
+    def _Subscript(self, node: ast.Subscript) -> Any:
+        container, key = self.value(node.value), self.value(node.slice)
+        if isinstance(container, tuple | list | dict | str):
+            if isinstance(key, slice):
+                key = slice(*(scalars.constant(each, "A slice of a list") for each in (key.start, key.stop, key.step)))
+            item = container[scalars.constant(key, "An index into a list")]
+            return outside.admit(item) if isinstance(container, dict) else item
+        if not isinstance(container, Stateful):
+            raise CompileError(f"{describe(container).capitalize()} cannot be indexed.")
+        return container[key]  # type: ignore[index]
+
+    def _Slice(self, node: ast.Slice) -> slice:
+        return slice(*(part and self.value(part) for part in (node.lower, node.upper, node.step)))
+
+    def _Tuple(self, node: ast.Tuple) -> tuple[Any, ...]:
+        return tuple(self.values(node.elts))
+
+    def _List(self, node: ast.List) -> list[Any]:
+        return self.values(node.elts)
+
+    def _BinOp(self, node: ast.BinOp) -> Any:
+        return self.operate(node.op, self.value(node.left), self.value(node.right))
+
+    def _UnaryOp(self, node: ast.UnaryOp) -> Any:
+        return scalars.unary(_SYMBOLS[type(node.op)], self.value(node.operand))
+
+    def _BoolOp(self, node: ast.BoolOp) -> Any:
+        def from_operand(index: int) -> Any:
+            value = self.value(node.values[index])
+            if index + 1 == len(node.values):
+                return value
+            arms = (lambda: from_operand(index + 1), lambda: value)
+            return choose(scalars.truth(value), *(arms if isinstance(node.op, ast.And) else arms[::-1]))
+
+        return from_operand(0)
+
+    def _Compare(self, node: ast.Compare) -> Any:
+        def from_operator(index: int, left: Any) -> Any:
+            right = self.value(node.comparators[index])
+            holds = self.operate(node.ops[index], left, right)
+            if index + 1 == len(node.ops):
+                return holds
+            return choose(scalars.truth(holds), lambda: from_operator(index + 1, right), lambda: holds)
+
+        return from_operator(0, self.value(node.left))
+
+    def _IfExp(self, node: ast.IfExp) -> Any:
+        condition = scalars.truth(self.value(node.test))
+        return choose(condition, lambda: self.value(node.body), lambda: self.value(node.orelse))
+
+    def _JoinedStr(self, node: ast.JoinedStr) -> str:
+        return "".join(self.values(node.values))
+
+    def _FormattedValue(self, node: ast.FormattedValue) -> str:
+        value = scalars.constant(self.value(node.value), "A value in an f-string")
+        value = {ord("r"): repr, ord("s"): str, ord("a"): ascii}.get(node.conversion, lambda same: same)(value)
+        return format(value, self.value(node.format_spec) if node.format_spec else "")
+
+    def _Call(self, node: ast.Call) -> Any:
+        return self.call(self.value(node.func), node)
+
+    def call(self, function: Any, node: ast.Call) -> Any:
+        target, args = _callable(function), self.values(node.args)
+        kwargs: dict[str, Any] = {}
+        for keyword in node.keywords:
+            value = self.value(keyword.value)
+            kwargs |= {keyword.arg: value} if keyword.arg else value
+        return target(*args, **kwargs)
+
+
+def _cast(value: Expr, dtype: DType) -> Expr:
+    if not isinstance(dtype, DType) or dtype.kind == "complex":
+        raise CompileError(f"A scalar cannot be cast to {dtype!r}.")
+    return cast(value, dtype)
+
+
+def _is_ours(value: Any) -> bool:
+    module = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
+    return isinstance(module, str) and module.partition(".")[0] == _PACKAGE
+
+
+def _callable(function: Any) -> Callable[..., Any]:
+    """How to call something at compile time. Other code could hide state from the cache of kernels."""
+    if isinstance(function, Inlinable):
+        return function.inline
+    if isinstance(function, MethodType) and isinstance(function.__func__, Inlinable):
+        return partial(function.__func__.inline, function.__self__)
+    if isinstance(function, DType):
+        return lambda value: _cast(check_argument("value", value, Number), function)
+    for builtin, replacement in BUILTINS.items():
+        if function is builtin:
+            return replacement
+    module = getattr(function, "__module__", None) or ""
+    if module == "math":
+        return lambda *args: function(*(scalars.constant(each, "An argument to `math`") for each in args))
+    if callable(function) and (module.startswith(f"{_PACKAGE}.asc") or module == dtypes.__name__):
+        return function  # type: ignore[no-any-return]
+    if not callable(function):
+        raise CompileError(f"{describe(function).capitalize()} cannot be called.")
+    name = getattr(function, "__name__", type(function).__name__)
+    advice = "; mark it @asc.jit" if isinstance(function, FunctionType) else ""
+    raise CompileError(f"A kernel cannot call `{name}`{advice}.")

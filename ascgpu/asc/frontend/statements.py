@@ -1,0 +1,156 @@
+"""Running the statements of one call of a device function."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Sequence
+from types import FunctionType
+from typing import Any
+
+from ...check.kinds import Severity
+from ...check.require import require
+from ...errors import CompileError
+from ...ir import control
+from ...ir.arithmetic import cast
+from ...ir.builder import let
+from ...ir.control import Junction
+from ...ir.expr import Expr
+from ...ir.merge import Stateful
+from . import scalars
+from .builtins import Range, items_of
+from .expressions import Expressions
+from .results import is_must_use
+from .source import Source
+
+_RESULT = "the result"
+
+
+class Frame(Expressions):
+    def __init__(self, function: FunctionType, source: Source) -> None:
+        super().__init__(function, source)
+        self._loops: list[tuple[Junction, Junction]] = []
+        """Where `break` and `continue` go."""
+
+    def run(self, arguments: dict[str, Any]) -> Any:
+        builder = self.builder
+        for name, value in arguments.items():
+            self._set_local(name, value)
+        with control.block() as self._end:
+            self._execute(self.source.tree.body)
+            builder.set((self, _RESULT), None)
+        result = builder.get((self, _RESULT)) if builder.reachable else None
+        for name in (*self.local_names, _RESULT):
+            builder.state.pop((self, name), None)
+        return result
+
+    def _execute(self, body: Sequence[ast.stmt]) -> None:
+        for statement in body:
+            if self.builder.reachable:
+                with self.at(statement):
+                    getattr(self, f"_{type(statement).__name__}")(statement)
+
+    def _set_local(self, name: str, value: Any) -> None:
+        self.builder.set((self, name), _settled(value, name))
+
+    def _assign(self, target: ast.expr, value: Any) -> None:
+        if isinstance(target, ast.Name):
+            self._set_local(target.id, value)
+        elif isinstance(target, ast.Tuple | ast.List):
+            items = items_of(value)
+            if len(items) != len(target.elts):
+                raise CompileError(f"{len(items)} values cannot be unpacked into {len(target.elts)} names.")
+            for part, item in zip(target.elts, items, strict=True):
+                self._assign(part, item)
+        elif isinstance(target, ast.Attribute):
+            owner = self.value(target.value)
+            if not isinstance(owner, Stateful) or not owner.assignable(target.attr):
+                raise CompileError(f"A kernel cannot set `{target.attr}` of this {type(owner).__name__}.")
+            setattr(owner, target.attr, _settled(value, target.attr))
+        else:
+            raise CompileError("A kernel cannot assign to an item. For a tensor, use set_value.")
+
+    def _Pass(self, node: ast.Pass) -> None:
+        pass
+
+    def _Expr(self, node: ast.Expr) -> None:
+        if not isinstance(node.value, ast.Call):
+            self.value(node.value)
+            return
+        function = self.value(node.value.func)
+        if self.call(function, node.value) is not None and is_must_use(function):
+            raise CompileError(f"{function.__name__} returns what Ascend C changes by reference; assign its result.")
+
+    def _Assign(self, node: ast.Assign) -> None:
+        value = self.value(node.value)
+        for target in node.targets:
+            self._assign(target, value)
+
+    def _AnnAssign(self, node: ast.AnnAssign) -> None:
+        if node.value is not None:
+            self._assign(node.target, self.value(node.value))
+
+    def _AugAssign(self, node: ast.AugAssign) -> None:
+        self._assign(node.target, self.operate(node.op, self.value(node.target), self.value(node.value)))
+
+    def _Return(self, node: ast.Return) -> None:
+        self._set_local(_RESULT, node.value and self.value(node.value))
+        self._end.jump()
+
+    def _Assert(self, node: ast.Assert) -> None:
+        holds = scalars.truth(self.value(node.test))
+        if holds is not True:
+            message = "The assertion failed" + (f": {self.value(node.msg)}" if node.msg else ".")
+            require(holds, "assertion", message)
+
+    def _If(self, node: ast.If) -> None:
+        condition = scalars.truth(self.value(node.test))
+        control.branch(condition, lambda: self._execute(node.body), lambda: self._execute(node.orelse))
+
+    def _Break(self, node: ast.Break) -> None:
+        self._loops[-1][0].jump()
+
+    def _Continue(self, node: ast.Continue) -> None:
+        self._loops[-1][1].jump()
+
+    def _turn(self, body: Sequence[ast.stmt], end: Junction) -> None:
+        with control.block() as next_turn:
+            self._loops.append((end, next_turn))
+            self._execute(body)
+            self._loops.pop()
+
+    def _While(self, node: ast.While) -> None:
+        def turn(end: Junction) -> None:
+            control.branch(scalars.unary("not", self.value(node.test)), end.jump)
+            self._turn(node.body, end)
+
+        control.loop(turn)
+
+    def _For(self, node: ast.For) -> None:
+        def turn(item: Any, end: Junction) -> None:
+            if self.builder.reachable:
+                self._assign(node.target, item)
+                self._turn(node.body, end)
+
+        sequence = self.value(node.iter)
+        if isinstance(sequence, Range):
+            _count(sequence, turn, node.target.id if isinstance(node.target, ast.Name) else "i")
+            return
+        with control.block() as end:
+            for item in items_of(sequence):
+                turn(item, end)
+
+
+def _count(bounds: Range, turn: Callable[[Expr, Junction], None], name: str) -> None:
+    dtype = scalars.common_type(*bounds)
+    if dtype.kind == "uint" and not all(isinstance(each, Expr) or each >= 0 for each in bounds):
+        dtype = scalars.common_type(0, 1 << 32)  # counting down from an unsigned value
+    start, stop, step = (cast(each, dtype) for each in bounds)
+    require(step != 0, "param-range", "The step of a range cannot be 0.", severity=Severity.FATAL)
+    control.count(start, stop, step, turn, name)
+
+
+def _settled(value: Any, name: str) -> Any:
+    """A value whose scalars have been worked out, so that using it twice does not repeat the work."""
+    if type(value) in (tuple, list):
+        return type(value)(_settled(item, name) for item in value)
+    return let(value, name) if isinstance(value, Expr) else value

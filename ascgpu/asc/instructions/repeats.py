@@ -1,0 +1,183 @@
+"""Which elements a vector instruction covers: a count, or masked repeats of eight strided blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ...check.require import require
+from ...chips import BLOCK, VECTOR
+from ...dtypes import bool_, int32, int64, uint8, uint64
+from ...errors import CompileError
+from ...ir.access import ONE, ZERO, Access
+from ...ir.arithmetic import all_of, any_of, cast, const, maximum, minimum, where
+from ...ir.builder import let, load, reduce, stateful, store
+from ...ir.control import branch, count
+from ...ir.expr import Expr, Lane, Value, known
+from ...ir.overlap import may_interfere
+from ..core import CoreState
+from ..define import fit, wide, within
+from ..signatures import Integer
+from ..tensors import LocalTensor
+
+Mask = Integer | Sequence[Integer]
+"""How many elements of each repeat are active, or a bit for each of them as [low word, high word]."""
+_BLOCKS = VECTOR // BLOCK
+_ALL = const(-1, uint64)
+
+
+@stateful
+class VectorMask(CoreState):
+    """The mask register. In counter mode its low word is a number of elements."""
+
+    counter_mode: Expr = const(False, bool_)
+    low: Expr = _ALL
+    high: Expr = _ALL
+
+    def reset(self) -> None:
+        self.low = self.high = _ALL
+
+    def set(self, mask: Mask) -> None:
+        if isinstance(mask, Sequence):
+            if len(mask) not in (1, 2):
+                raise CompileError(f"A bit mask is a list of one or two words, not {len(mask)}.")
+            self.low, self.high = (let(cast(word, uint64), "mask") for word in (*mask, 0)[:2])
+            return
+        number = cast(mask, uint64)
+        self.low = let(where(self.counter_mode, number, (1 << number) - 1), "mask")
+        self.high = let(where(self.counter_mode | (number <= 64), 0, (1 << (number - 64)) - 1), "mask")
+
+
+class Operand(NamedTuple):
+    name: str
+    tensor: LocalTensor
+    block_stride: Value = 1
+    repeat_stride: Value = _BLOCKS
+    """Both strides are in blocks."""
+
+
+LaneFunction = Callable[..., Expr]
+"""From one element of each source to one of the destination."""
+
+
+def over_count(function: LaneFunction, operands: Sequence[Operand], number: Integer, is_set_mask: bool) -> None:
+    """Exactly `number` consecutive elements. The destination comes first among the operands."""
+    state = VectorMask.of_core()
+    if not is_set_mask:
+        per_repeat = VECTOR // max(each.tensor.dtype.size for each in operands)
+        dense = [each._replace(repeat_stride=per_repeat * each.tensor.dtype.size // BLOCK) for each in operands]
+        over_repeats(function, dense, 0, 1, is_set_mask)
+        return
+    elements = fit("count", number, int32)
+    within("count", elements, 0, int32.limits[1])
+    target, *sources = (each.tensor.access(each.name, [1]) for each in operands)
+    store([elements], (target, function(*map(load, sources))))
+    state.counter_mode = const(False, bool_)
+    state.reset()
+
+
+def over_repeats(
+    function: LaneFunction, operands: Sequence[Operand], mask: Mask, repeat_times: Integer, is_set_mask: bool
+) -> None:
+    state, grid = VectorMask.of_core(), _Grid(function, operands)
+    if is_set_mask:
+        state.set(mask)
+
+    def by_counter() -> None:
+        total = fit("mask", state.low, int32)
+        repeats = (total + (grid.per_repeat - 1)) // grid.per_repeat
+        grid.run(repeats, _BLOCKS, grid.per_block, lambda repeat, element: repeat * grid.per_repeat + element < total)
+
+    def by_mask() -> None:
+        repeats = fit("repeat_times", repeat_times, uint8, "repeat-overflow")
+        if is_set_mask and not isinstance(mask, Sequence):
+            within("mask", wide(mask), 0, grid.per_repeat)
+            grid.run_leading(repeats, minimum(wide(mask), grid.per_repeat))
+            return
+        if is_set_mask:
+            spare = (state.low >> min(grid.per_repeat, 64)) | (state.high if grid.per_repeat <= 64 else 0)
+            require(spare == 0, "param-range", f"`mask` has bits set past the {grid.per_repeat} elements of a repeat.")
+        grid.run(repeats, _BLOCKS, grid.per_block, lambda _, element: _bit_of(state.low, state.high, element))
+
+    branch(state.counter_mode, by_counter, by_mask)
+
+
+def _bit_of(low: Expr, high: Expr, element: Expr) -> Expr:
+    return (where(element < 64, low, high) >> cast(element & 63, uint64)) & 1 != 0
+
+
+_Active = Callable[[Expr, Expr], Expr]
+"""From the number of a repeat, and of an element within it, to whether that element is active."""
+
+
+class _Grid:
+    """Lanes as (repeat, block, element), where a block is one of the widest operand."""
+
+    def __init__(self, function: LaneFunction, operands: Sequence[Operand]) -> None:
+        self.function, self.operands = function, operands
+        self.widest = max(each.tensor.dtype.size for each in operands)
+        self.per_repeat, self.per_block = VECTOR // self.widest, BLOCK // self.widest
+
+    def run_leading(self, repeats: Expr, leading: Expr) -> None:
+        """The first so many elements of each repeat, with no mask where none is needed."""
+        whole = known(leading % self.per_block) == 0
+        if all(known(each.block_stride) == 1 for each in self.operands):
+            self.run(repeats, 1, leading, None)
+        else:
+            blocks = (leading + (self.per_block - 1)) // self.per_block
+            self.run(repeats, blocks, self.per_block, None if whole else lambda _, element: element < leading)
+
+    def run(self, repeats: Expr, blocks: Value, elements: Value, active: _Active | None) -> None:
+        repeats, blocks = wide(repeats), wide(blocks)
+
+        def shape(repeats: Expr) -> list[Expr]:
+            return [cast(extent, int32) for extent in (repeats, blocks, elements)]
+
+        def accesses(first: Expr) -> list[Access]:
+            lanes = [cast(Lane(axis), int64) for axis in range(3)]
+            mask = None if active is None else active(first + lanes[0], lanes[1] * self.per_block + lanes[2])
+            return [self._access(each, first, mask) for each in self.operands]
+
+        def turn(first: Expr, step: Expr) -> None:
+            target, *sources = accesses(first)
+            store(shape(step), (target, self.function(*map(load, sources))))
+
+        target, *sources = accesses(ZERO)
+        self._check_block_stride(blocks, target)
+        # Repeats run in order. They can run as one only where none touches what an earlier one wrote.
+        reads_written = any_of(*(may_interfere(target, source, shape(repeats)) for source in sources))
+        together = let((repeats <= 1) | (self._distinct(repeats, blocks, elements) & ~reads_written), "together")
+        if known(together):
+            turn(ZERO, repeats)
+        else:
+            step = wide(where(together, maximum(repeats, 1), ONE))
+            count(ZERO, repeats, step, lambda first, _: turn(first, step), "repeat")
+
+    def _access(self, operand: Operand, first: Expr, mask: Expr | None) -> Access:
+        size = operand.tensor.dtype.size
+        repeat, block = (wide(stride) * (BLOCK // size) for stride in (operand.repeat_stride, operand.block_stride))
+        if size == self.widest or known(operand.block_stride) == 1:
+            strides = [repeat, block * size // self.widest, 1]
+            return operand.tensor.access(operand.name, strides, at=first * repeat * size, mask=mask)
+        # Several of the widest operand's blocks make one of this operand's.
+        element = Lane(1) * self.per_block + Lane(2)
+        within_repeat = element // (BLOCK // size) * cast(block, int32) + element % (BLOCK // size)
+        index = (cast(first, int32) + Lane(0)) * cast(repeat, int32) + within_repeat
+        return operand.tensor.access(operand.name, [0, 0, 0], index=index, mask=mask)
+
+    def _check_block_stride(self, blocks: Expr, target: Access) -> None:
+        stride = wide(self.operands[0].block_stride)
+        message = "The destination's block stride is 0, so its blocks would overwrite each other."
+
+        def check() -> None:
+            later = (Lane(1) > 0) & (True if target.mask is None else target.mask)
+            require(~reduce("any", [1, blocks, self.per_block], later), "param-range", message)
+
+        branch(stride == 0, check, rare=True)
+
+    def _distinct(self, repeats: Expr, blocks: Expr, elements: Value) -> Expr:
+        """Whether the repeats write to different blocks."""
+        _, tensor, block_stride, repeat_stride = self.operands[0]
+        block, repeat = wide(block_stride), wide(repeat_stride)
+        used = (blocks * wide(elements) * tensor.dtype.size + (BLOCK - 1)) // BLOCK
+        return any_of(repeat > block * (used - 1), all_of(repeat > 0, block > repeat * (repeats - 1)))

@@ -1,0 +1,92 @@
+"""Flags and barriers within one core. Effects happen in program order, so these only keep account."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import Any
+
+from ...check.kinds import Severity
+from ...check.require import require
+from ...dtypes import uint64
+from ...errors import Location
+from ...ir.arithmetic import any_of, cast, const
+from ...ir.builder import current, let
+from ...ir.expr import Expr
+from ..core import CoreState
+from ..define import Refusal, instruction, wide
+from ..enums import HardEvent, PipeID
+from ..signatures import Integer
+
+EVENT_IDS = 8
+_BYTE = 0xFF
+
+
+class _Flags(CoreState):
+    """One word for each event, and in it one byte for each id: 0, or which `set_flag` raised it."""
+
+    def __init__(self) -> None:
+        self.setters: defaultdict[Any, list[Location]] = defaultdict(list)
+        for event in HardEvent:
+            self[event] = const(0, uint64)
+
+    def __getitem__(self, event: Any) -> Expr:
+        word: Expr = current().get((self, event.name))
+        return word
+
+    def __setitem__(self, event: Any, word: Expr) -> None:
+        current().set((self, event.name), let(word, event.name))
+
+    def number_of_this_setter(self, event: Any) -> int:
+        places = self.setters[event]
+        if current().location not in places and len(places) < _BYTE:
+            places.append(current().location)
+        return places.index(current().location) + 1 if current().location in places else _BYTE
+
+    def at_exit(self) -> None:
+        for event, places in self.setters.items():
+            raised = [(self[event] >> 8 * each) & _BYTE for each in range(EVENT_IDS)]
+            for number, current().location in enumerate(places, 1):
+                message = f"The kernel ends with this {event.name} flag set, so a later kernel's wait would pass early."
+                require(~any_of(*(each == number for each in raised)), "flag-unconsumed", message)
+
+
+def _position(event_id: Integer) -> Expr:
+    number = wide(event_id)
+    require(
+        (number >= 0) & (number < EVENT_IDS),
+        "flag-id-misuse",
+        lambda given: f"`event_id` is {given}, and must be from 0 to {EVENT_IDS - 1}.",
+        number,
+    )
+    return cast(number & (EVENT_IDS - 1), uint64) * 8
+
+
+@instruction("S")
+def set_flag(event: HardEvent, event_id: Integer = 0) -> None:
+    flags, position = _Flags.of_core(), _position(event_id)
+    require(
+        (flags[event] >> position) & _BYTE == 0,
+        "flag-double-set",
+        lambda number: f"{event.name} flag {number} is still set; wait for it before setting it again.",
+        event_id,
+    )
+    flags[event] = flags[event] & ~(_BYTE << position) | (flags.number_of_this_setter(event) << position)
+
+
+@instruction("S")
+def wait_flag(event: HardEvent, event_id: Integer = 0) -> None:
+    flags, position = _Flags.of_core(), _position(event_id)
+    require(
+        (flags[event] >> position) & _BYTE != 0,
+        "deadlock",
+        lambda number: f"Nothing has set {event.name} flag {number}; call set_flag before this wait.",
+        event_id,
+        severity=Severity.FATAL,
+    )
+    flags[event] = flags[event] & ~(_BYTE << position)
+
+
+@instruction("S")
+def pipe_barrier(pipe: PipeID) -> None:
+    if pipe is PipeID.PIPE_S:
+        raise Refusal("param-range", "PIPE_S is not supported, because the scalar unit orders itself.")

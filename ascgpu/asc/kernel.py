@@ -1,0 +1,107 @@
+"""`@asc.jit`, and launching."""
+
+from __future__ import annotations
+
+import inspect
+import operator
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property, partial
+from typing import Any, NamedTuple, overload
+
+from .. import chips, config
+from ..backends.interface import Backend, Launch
+from ..errors import CompileError, type_name
+from ..runtime.launching import Runnable
+from ..runtime.selection import backend_named
+from ..runtime.streams import handle_of
+from .assembly import assemble
+from .frontend.function import DeviceFunction
+from .frontend.outside import Dependencies
+from .parameters import Kind, Parameters, Passed, kind_of
+
+MAX_BLOCKS = 65535
+_IGNORED_OPTIONS = ("opt_level", "always_compile", "auto_sync", "auto_sync_log")
+"""They steer the chip's own compiler, and change no result."""
+
+
+class _Compiled(NamedTuple):
+    run: Runnable
+    parameters: Parameters
+    dependencies: Dependencies
+
+
+class JitFunction(DeviceFunction):
+    """Launch it as `kernel[blocks](...)` or `kernel[blocks, stream](...)`, or call it from another."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._compiled: dict[Hashable, _Compiled] = {}
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        raise TypeError(f"say how many blocks to launch, as in `{self.__name__}[8](...)`")
+
+    def __getitem__(self, launch: Any) -> Callable[..., None]:
+        blocks, stream = launch if isinstance(launch, tuple) and len(launch) == 2 else (launch, None)
+        try:
+            blocks = operator.index(blocks)
+        except TypeError:
+            raise TypeError(f"the number of blocks must be an int, not {type_name(blocks)}") from None
+        if not 1 <= blocks <= MAX_BLOCKS:
+            raise ValueError(f"the number of blocks is {blocks}, and must be from 1 to {MAX_BLOCKS}")
+        return partial(self._launch, blocks, stream)
+
+    @cached_property
+    def _names(self) -> tuple[str, ...]:
+        plain = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
+        if any(each.kind not in plain for each in self.signature.parameters.values()):
+            message = "A kernel that is launched cannot have `*args`, `**kwargs` or `/`."
+            raise CompileError(message, self.source.locate(self.source.tree))
+        return tuple(self.signature.parameters)
+
+    def _values(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Sequence[Any]:
+        if not kwargs and len(args) == len(self._names) == self.function.__code__.co_argcount:
+            return args
+        try:
+            bound = self.signature.bind(*args, **kwargs)
+        except TypeError as error:
+            raise TypeError(f"{self.__name__}: {error}") from None
+        bound.apply_defaults()
+        return [bound.arguments[name] for name in self._names]
+
+    def _launch(self, blocks: int, stream: object, /, *args: Any, **kwargs: Any) -> None:
+        settings = config.requested()
+        backend, chip = backend_named(settings.backend), chips.BY_NAME[settings.chip]
+        values, constants = self._values(args, kwargs), self.constants
+        kinds = [kind_of(name, value, name in constants) for name, value in zip(self._names, values, strict=True)]
+        key = (backend, chip, settings.check, *kinds)
+        compiled = self._compiled.get(key)
+        if compiled is None or not compiled.dependencies.unchanged():
+            compiled = self._compiled[key] = self._compile(kinds, values, backend, chip, settings.check)
+        handle = handle_of(stream, backend.driver)
+        passed = Passed(compiled.parameters, values, backend.driver)
+        try:
+            compiled.run(Launch([blocks, *passed.numbers], min(blocks, chip.vector_cores), passed.regions, handle))
+        finally:
+            passed.write_back()
+
+    def _compile(
+        self, kinds: Sequence[Kind], values: Sequence[Any], backend: Backend, chip: chips.Chip, check: str
+    ) -> _Compiled:
+        parameters, dependencies = Parameters(self._names, kinds), Dependencies()
+        with dependencies.recording():
+            program = assemble(self, parameters, values, chip, check)
+        return _Compiled(Runnable(program, backend), parameters, dependencies)
+
+
+@overload
+def jit(function: Callable[..., Any], /) -> JitFunction: ...
+@overload
+def jit(**options: Any) -> Callable[[Callable[..., Any]], JitFunction]: ...
+
+
+def jit(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
+    """Mark a kernel, or a function that kernels call."""
+    for name in options:
+        if name not in _IGNORED_OPTIONS:
+            raise TypeError(f"the jit option `{name}` is not implemented")
+    return JitFunction if function is None else JitFunction(function)

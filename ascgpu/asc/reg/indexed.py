@@ -1,0 +1,57 @@
+"""Gather and scatter."""
+
+from __future__ import annotations
+
+from ...dtypes import DType, uint8, uint16, uint32, uint64, unsigned
+from ...errors import CompileError
+from ...ir.access import Access
+from ...ir.arithmetic import cast
+from ...ir.builder import load, store
+from ...ir.expr import Expr
+from ..define import same_dtype
+from ..instructions.vector import in_ub
+from ..tensors import LocalTensor
+from .masks import MaskReg
+from .registers import RegTensor, lanes_of, register_instruction
+
+_INDEX_TYPES = {1: (uint16,), 2: (uint16,), 4: (uint32,), 8: (uint32, uint64)}
+
+
+def _lane_type(tensor: LocalTensor, index: RegTensor) -> DType:
+    """The type of the lanes that an access has: bytes travel in 16-bit ones."""
+    allowed = _INDEX_TYPES[tensor.dtype.size]
+    if index.dtype not in allowed:
+        raise CompileError(f"`index` must be {' or '.join(map(str, allowed))} for {tensor.dtype}, not {index.dtype}.")
+    return uint16 if tensor.dtype.size == 1 else tensor.dtype
+
+
+def _picked(name: str, tensor: LocalTensor, index: RegTensor, active: Expr | None) -> Access:
+    """A gather may read anywhere in UB, as any register load may; a scatter must stay in its tensor."""
+    dtype = uint8 if tensor.dtype.size == 1 else tensor.dtype
+    return tensor.access(name, [0], dtype=dtype, index=index.read(), mask=active, confined=name == "dst")
+
+
+@register_instruction
+def gather(dst: RegTensor, src: LocalTensor, index: RegTensor, mask: MaskReg) -> None:
+    """`dst[i] = src[index[i]]`, and 0 in inactive lanes. Bytes are zero-extended into a 16-bit `dst`."""
+    in_ub(src=src)
+    lane = _lane_type(src, index)
+    if src.dtype.size > 1:
+        same_dtype(dst=dst, src=src)
+    elif not dst.dtype.is_integer or unsigned(dst.dtype.size) is not uint16:
+        raise CompileError(f"`dst` must be int16 or uint16 to gather {src.dtype}, not {dst.dtype}.")
+    mask.specialise(lane, lambda active: dst.write(cast(load(_picked("src", src, index, active)), lane)))
+
+
+@register_instruction
+def scatter(dst: LocalTensor, src: RegTensor, index: RegTensor, mask: MaskReg) -> None:
+    """`dst[index[i]] = src[i]` for active lanes, the highest winning. For bytes it is `src[2 * i]`."""
+    same_dtype(dst=dst, src=src)
+    in_ub(dst=dst)
+    lane = _lane_type(dst, index)
+
+    def emit(active: Expr | None) -> None:
+        target = _picked("dst", dst, index, active)
+        store([lanes_of(lane)], (target, cast(src.read(lane), target.dtype)))
+
+    mask.specialise(lane, emit)

@@ -1,0 +1,92 @@
+"""Mask registers: one bit for each byte of a data register."""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Callable
+
+from ...chips import VECTOR
+from ...dtypes import DType, int32, uint32, uint64
+from ...ir.arithmetic import cast, const, minimum, where
+from ...ir.builder import let, stateful
+from ...ir.control import branch
+from ...ir.expr import Expr, Lane
+from ...ir.merge import Stateful
+from ..define import fit
+from ..frontend.results import must_use
+from ..signatures import Integer
+from .registers import lanes_of, register_instruction
+
+WORDS = VECTOR // 64
+MaskPattern = enum.Enum("MaskPattern", "ALL ALLF VL1 VL2 VL3 VL4 VL8 VL16 VL32 VL64 VL128 H Q M3 M4")
+
+
+@stateful
+class MaskReg(Stateful):
+    """Lane i of a type of s bytes is active if bit i*s is set.
+
+    Most masks are just the first so many lanes. `width` and `span` say so, which spares looking at bits.
+    """
+
+    words: tuple[Expr, ...]
+    width: Expr
+    """If not 0, the mask is the lanes of this many bytes that lie within the first `span` bytes."""
+    span: Expr
+
+    def __init__(self) -> None:
+        self.set_leading(1, const(VECTOR, int32))
+
+    def set_words(self, words: list[Expr]) -> None:
+        self.words = tuple(let(word, "mask") for word in words)
+        self.width = self.span = const(0, int32)
+
+    def set_leading(self, width: int, span: Expr) -> None:
+        self.width, self.span = const(width, int32), let(span, "span")
+        pattern = sum(1 << bit for bit in range(0, 64, width))
+        self.words = tuple(
+            where(self.span > 64 * word, ((1 << cast(self.span - 64 * word, uint64)) - 1) & pattern, 0)
+            for word in range(WORDS)
+        )
+
+    def bit(self, number: Expr) -> Expr:
+        word = self.words[-1]
+        for index in reversed(range(WORDS - 1)):
+            word = where(number < 64 * (index + 1), self.words[index], word)
+        return (word >> cast(number & 63, uint64)) & 1 != 0
+
+    def active(self, dtype: DType, lane: Expr | None = None) -> Expr:
+        byte = (Lane(0) if lane is None else lane) * dtype.size
+        return where(self._leads(dtype), byte < self.span, self.bit(byte))
+
+    def specialise(self, dtype: DType, emit: Callable[[Expr | None], None]) -> None:
+        """Emit something for the active lanes, and a quicker copy, given None, for when that is all."""
+        full = self._leads(dtype) & (self.span > VECTOR - dtype.size)
+        branch(~full, lambda: emit(self.active(dtype)), lambda: emit(None), rare=True)
+
+    def _leads(self, dtype: DType) -> Expr:
+        return (self.width > 0) & (self.width <= dtype.size)
+
+
+@must_use
+@register_instruction
+def create_mask(dtype: DType, pattern: MaskPattern = MaskPattern.ALL) -> MaskReg:
+    """All lanes, none (`ALLF`), the first n (`VLn`), half or quarter (`H`, `Q`), or every nth (`Mn`)."""
+    mask, lanes, name = MaskReg(), lanes_of(dtype), pattern.name
+    if name.startswith("M"):
+        number = sum(1 << lane * dtype.size for lane in range(0, lanes, int(name[1:])))
+        mask.set_words([const(number >> 64 * word, uint64) for word in range(WORDS)])
+    else:
+        leading = {"ALL": lanes, "ALLF": 0, "H": lanes // 2, "Q": lanes // 4}.get(name)
+        leading = min(int(name[2:]), lanes) if leading is None else leading
+        mask.set_leading(dtype.size, const(leading * dtype.size, int32))
+    return mask
+
+
+@must_use
+@register_instruction
+def update_mask(dtype: DType, count: Integer) -> tuple[MaskReg, Expr]:
+    """A mask of the first `count` lanes, or of all, and how many of `count` are left after them."""
+    mask, wanted = MaskReg(), fit("count", count, uint32)
+    taken = let(minimum(wanted, lanes_of(dtype)), "taken")
+    mask.set_leading(dtype.size, cast(taken, int32) * dtype.size)
+    return mask, let(cast(wanted - taken, count.dtype if isinstance(count, Expr) else int32), "left")

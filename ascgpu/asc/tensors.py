@@ -1,0 +1,208 @@
+"""Tensors: typed windows onto global or local memory."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Sequence
+from typing import Any, Self
+
+from ..check.require import require
+from ..chips import BLOCK
+from ..dtypes import DType, bool_, int32, int64, uint8, uint32, uint64
+from ..errors import CompileError
+from ..ir.access import GLOBAL, ZERO, Access, Bounds, Memory
+from ..ir.arithmetic import cast, const
+from ..ir.builder import let, load, stateful, store
+from ..ir.expr import Expr, Value
+from ..ir.merge import Stateful
+from .core import this_core
+from .define import checked, instruction, multiple_of, wide
+from .enums import TPosition, memory_at
+from .pointers import GlobalAddress, Region
+from .signatures import Integer, Number, check_argument
+
+ALIGNMENTS = {"GM": 1, "UB": BLOCK, "L1": BLOCK, "L0A": 512, "L0B": 512, "L0C": 64, "BIAS": 64, "FIXBUF": 64}
+"""What the start of an instruction's operand must be a multiple of, unless the instruction says otherwise."""
+NO_BUFFER = const(-1, int32)
+
+
+def local_memory(position: TPosition) -> Memory:
+    core = this_core()
+    name = memory_at(position, core.chip.arch)
+    if name not in core.memories:
+        raise CompileError(f"TPosition.{position.name} is no local memory on {core.chip}.")
+    return core.memories[name]
+
+
+@stateful
+class Tensor(Stateful):
+    dtype: DType
+    memory: Memory | None
+    """None until the tensor has been given a place."""
+    region: Region
+    start: Expr
+    """In bytes, like `low` and `end`. A slice moves only the start."""
+    low: Expr
+    end: Expr
+
+    def _place(self, memory: Memory, region: Region, start: Expr, end: Expr) -> None:
+        self.memory, self.region = memory, region
+        self.start = self.low = let(start, "start")
+        self.end = let(end, "end")
+
+    def _become(self, other: Tensor) -> None:
+        for name in self.fields:
+            setattr(self, name, getattr(other, name))
+
+    def _copy(self) -> Self:
+        twin = copy.copy(self)
+        twin._become(self)
+        return twin
+
+    @property
+    def where(self) -> str:
+        """The name of the memory that it lies in."""
+        return self._placed().name
+
+    def _placed(self) -> Memory:
+        if self.memory is None:
+            cure = "; call set_global_buffer first" * isinstance(self, GlobalTensor)
+            raise CompileError(f"This {type(self).__name__} has no memory yet{cure}.")
+        return self.memory
+
+    def access(
+        self,
+        operand: str,
+        strides: Sequence[Value] = (),
+        *,
+        dtype: DType | None = None,
+        at: Value = 0,
+        index: Expr | None = None,
+        mask: Expr | None = None,
+        align: int | None = None,
+        confined: bool = True,
+        whole_blocks: bool = False,
+    ) -> Access:
+        """Lanes from `at` bytes past the start. Unless `confined`, they need only stay in the memory."""
+        memory, (base, size, argument) = self._placed(), self.region
+        window = (self.low, self.end) if confined else None
+        align = align or ALIGNMENTS[memory.name]
+        bounds = Bounds(f"`{operand}`", size, window, self.start, align, argument, whole_blocks)
+        offset = wide(self.start + cast(at, int64))
+        return Access(memory, dtype or self.dtype, base, offset, tuple(map(wide, strides)), index, mask, bounds)
+
+    def __getitem__(self, key: Any) -> Self:
+        """`tensor[k:]`, or `tensor[k]`: the tensor from element k on."""
+        if isinstance(key, slice):
+            if key.stop is not None or key.step is not None:
+                raise CompileError("A tensor's slice has only a start, as in `tensor[k:]`.")
+            key = 0 if key.start is None else key.start
+        self._placed()
+        rest = self._copy()
+        rest.start = wide(self.start + wide(check_argument("index", key, Integer)) * self.dtype.size)
+        return rest
+
+    def _element(self, index: Integer) -> Access:
+        scalar = self.where in ("GM", "UB")
+        require(scalar, "wrong-position", f"The scalar unit cannot reach {self.where}.")
+        dtype = uint8 if self.dtype is bool_ else self.dtype  # not every byte is a valid bool
+        return self.access("tensor", dtype=dtype, at=wide(index) * dtype.size, align=1)
+
+    def _get(self, index: Integer) -> Expr:
+        return cast(load(self._element(index)), self.dtype)
+
+    def _set(self, index: Integer, value: Number) -> None:
+        element = self._element(index)
+        store((), (element, cast(cast(value, self.dtype), element.dtype)))
+
+    def _size(self, dtype: DType) -> Expr:
+        self._placed()
+        return cast((self.end - self.start) // self.dtype.size, dtype)
+
+
+@stateful
+class GlobalTensor(Tensor):
+    def __init__(self) -> None:
+        self.dtype, self.memory = uint8, None
+        self.region = Region(ZERO, ZERO, ZERO)
+        self.start = self.low = self.end = ZERO
+
+    @checked
+    def set_global_buffer(self, buffer: GlobalAddress, buffer_size: Integer | None = None) -> None:
+        """Point at `buffer_size` elements; without a size, at the whole array or allocation."""
+        region, self.dtype = buffer.placed(), buffer.dtype
+        end = region.size if buffer_size is None else buffer.offset + wide(buffer_size) * self.dtype.size
+        self._place(GLOBAL, region, buffer.offset, end)
+        if buffer_size is None:
+            self.low = ZERO
+
+    @instruction("S")
+    def get_value(self, offset: Integer) -> Expr:
+        return self._get(offset)
+
+    @instruction("S")
+    def set_value(self, offset: Integer, value: Number) -> None:
+        self._set(offset, value)
+
+    def get_size(self) -> Expr:
+        return self._size(uint64)
+
+    @checked
+    def get_phy_addr(self, offset: Integer = 0) -> GlobalAddress:
+        return GlobalAddress.into(self.region, self[offset].start, self.dtype)
+
+
+@stateful
+class LocalTensor(Tensor):
+    position: Value
+    buffer: Expr
+    """The number of the queue buffer that it lies in, if any."""
+
+    @checked
+    def __init__(
+        self,
+        dtype: DType,
+        pos: TPosition | None = None,
+        addr: Integer | None = None,
+        tile_size: Integer | None = None,
+    ) -> None:
+        """`tile_size` elements at byte `addr`. With a dtype alone, a tensor for a queue to fill in."""
+        self.dtype, self.memory, self.buffer = dtype, None, NO_BUFFER
+        self.position = pos = TPosition.VECIN if pos is None else pos
+        self.region = Region(ZERO, ZERO, ZERO)
+        self.start = self.low = self.end = ZERO
+        if addr is None and tile_size is None:
+            return
+        memory, start = local_memory(pos), wide(0 if addr is None else addr)
+        end = const(memory.size, int64) if tile_size is None else start + wide(tile_size) * dtype.size
+        multiple_of("addr", start, BLOCK, "misaligned-address")
+        require(
+            (start >= 0) & (start <= end) & (end <= memory.size),
+            "buffer-capacity",
+            lambda first, last: f"The tensor takes bytes {first}..{last - 1} of {memory.name}, which has {memory.size}.",
+            *(start, end),
+        )
+        self._place(memory, _whole(memory), start, end)
+
+    @classmethod
+    def at(cls, dtype: DType, position: TPosition, start: Expr, nbytes: Expr, buffer: Expr = NO_BUFFER) -> Self:
+        """A tensor in space that has been reserved, and so checked."""
+        tensor, memory = cls(dtype, position), local_memory(position)
+        tensor._place(memory, _whole(memory), start, start + nbytes)
+        tensor.buffer = buffer
+        return tensor
+
+    @instruction("S", where="anywhere")
+    def get_value(self, index: Integer) -> Expr:
+        return self._get(index)
+
+    @instruction("S")
+    def set_value(self, index: Integer, value: Number) -> None:
+        self._set(index, value)
+
+    def get_size(self) -> Expr:
+        return self._size(uint32)
+
+
+def _whole(memory: Memory) -> Region:
+    return Region(ZERO, const(memory.size, int64), ZERO)

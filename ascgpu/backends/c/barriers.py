@@ -1,0 +1,87 @@
+"""The pass that puts a barrier between statements whose threads could touch each other's bytes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...ir import statements as ir
+from ...ir.access import GLOBAL, Access, Memory
+from ...ir.expr import known
+
+
+class _Touch(NamedTuple):
+    memory: Memory
+    start: float
+    end: float
+    writes: bool
+
+    def conflicts(self, other: _Touch) -> bool:
+        meets = self.memory is other.memory and self.start < other.end and other.start < self.end
+        return meets and (self.writes or other.writes)
+
+
+_Pending = frozenset[_Touch]
+"""What some thread may have touched since the last barrier."""
+
+
+def insert_barriers(program: ir.Program, private: Collection[Memory]) -> ir.Program:
+    if program.independent:
+        return program
+    return replace(program, body=_Pass(private).body(program.body, frozenset())[0])
+
+
+def _touch(access: Access, statement: ir.Statement, writes: bool) -> _Touch:
+    start, end = -math.inf, math.inf
+    if access.memory is not GLOBAL and access.index is None:
+        before, after = access.reach(statement.shape if isinstance(statement, ir.Map | ir.Reduce) else ())
+        edges = known(access.offset + before), known(access.offset + after)
+        start, end = (start, end) if None in edges else edges
+    return _Touch(access.memory, start, end, writes)
+
+
+class _Pass:
+    def __init__(self, private: Collection[Memory]) -> None:
+        self._private = private
+        self._at_breaks: dict[ir.Label, _Pending] = {}
+
+    def body(self, body: list[ir.Statement], pending: _Pending) -> tuple[list[ir.Statement], _Pending]:
+        result: list[ir.Statement] = []
+        for statement in body:
+            touches = frozenset(
+                _touch(access, statement, writes)
+                for writes, accesses in ((False, statement.reads), (True, statement.writes))
+                for access in accesses
+                if access.memory not in self._private
+            )
+            if any(new.conflicts(old) for new in touches for old in pending):
+                result.append(ir.Barrier())
+                pending = frozenset()
+            statement, pending = self._statement(statement, pending | touches)
+            result.append(statement)
+        return result, pending
+
+    def _statement(self, statement: ir.Statement, pending: _Pending) -> tuple[ir.Statement, _Pending]:
+        match statement:
+            case ir.If(_, then, otherwise):
+                (then, after_then), (otherwise, pending) = self.body(then, pending), self.body(otherwise, pending)
+                return replace(statement, then=then, otherwise=otherwise), pending | after_then
+            case ir.Loop(body):
+                while True:
+                    rebuilt, at_end = self.body(body, pending)
+                    if at_end <= pending:
+                        return replace(statement, body=rebuilt), frozenset()
+                    pending |= at_end
+            case ir.Region(body):
+                rebuilt, pending = self.body(body, pending)
+                if isinstance(statement, ir.Block):
+                    pending |= self._at_breaks.pop(statement.label, frozenset())
+                return replace(statement, body=rebuilt), pending
+            case ir.Break(label):
+                self._at_breaks[label] = self._at_breaks.get(label, frozenset()) | pending
+                return statement, frozenset()
+            case ir.Report(site) if site.fatal:
+                return statement, frozenset()
+        return statement, pending

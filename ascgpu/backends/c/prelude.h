@@ -1,0 +1,191 @@
+
+typedef signed char i8;
+typedef short i16;
+typedef int i32;
+typedef long long i64;
+typedef unsigned char u8;
+typedef unsigned short u16;
+typedef unsigned u32;
+typedef unsigned long long u64;
+typedef float f32;
+typedef double f64;
+
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define RARELY(condition) __builtin_expect(condition, 0)
+#define CELL __attribute__((aligned(8)))
+#define FUEL 1024 /* loop turns between looks at the halt word */
+#define HALTED(rank) (RARELY(--fuel == 0) && (fuel = FUEL, halted(core, rank)))
+
+#if CUDA
+#ifndef THREADS
+#define THREADS 512
+#endif
+#define THREAD threadIdx.x
+#define DEPTH 4 /* chunks that a thread loads before it uses one */
+#define INLINE static __device__ __forceinline__
+#define OUTLINE static __device__ __noinline__
+#define REGISTER __shared__ __align__(16)
+#define BARRIER() __syncthreads()
+#define AGREED(value) from_first_thread([&] { return value; })
+#define PEEK(word) atomicAdd((u64 *)(word), 0)
+#define POKE(word, value) atomicExch((u64 *)(word), value)
+#define RAISE(word, value) atomicMax(word, value)
+#define FENCE() __threadfence()
+
+template <class T, int V> struct __align__(sizeof(T) * V) Chunk { T lane[V]; };
+
+template <class Read> INLINE auto from_first_thread(Read read) {
+    __shared__ decltype(read()) cell;
+    BARRIER();
+    if (THREAD == 0) cell = read();
+    BARRIER();
+    return cell;
+}
+INLINE bool any_of_threads(i32 value) { return __syncthreads_or(value); }
+OUTLINE i64 maximum_of_threads(i64 value) {
+    __shared__ i64 cell;
+    BARRIER();
+    if (THREAD == 0) cell = value;
+    BARRIER();
+    atomicMax(&cell, value);
+    BARRIER();
+    return cell;
+}
+INLINE i64 minimum_of_threads(i64 value) { return ~maximum_of_threads(~value); }
+
+/* Where several of the first `lanes` threads have one address, the last of them wins. */
+template <class T> INLINE void store_in_lane_order(T *to, T value, u32 lanes) {
+    const bool last_in_warp = __match_any_sync(~0u, (u64)to) >> THREAD % 32 == 1;
+    for (u32 first = 0; first < MIN(lanes, THREADS); first += 32) {
+        if (to && last_in_warp && THREAD - first < 32) *to = value;
+        BARRIER();
+    }
+}
+#else
+#include <assert.h>
+#include <stdbool.h>
+#include <time.h>
+#define THREAD 0
+#define INLINE static inline __attribute__((always_inline))
+#define OUTLINE static __attribute__((noinline))
+#define REGISTER __attribute__((aligned(64)))
+#define BARRIER()
+#define AGREED(value) (value)
+#define PEEK(word) __atomic_load_n(word, __ATOMIC_ACQUIRE)
+#define POKE(word, value) __atomic_store_n(word, value, __ATOMIC_RELEASE)
+#define RAISE(word, value) for (i64 old = 0; old < (value) && !__atomic_compare_exchange_n(word, &old, value, 0, 0, 0);)
+#define FENCE()
+#endif
+
+#define PUN(name, From, To) INLINE To name(From from) { union { From from; To to; } both = {from}; return both.to; }
+PUN(f32_bits, f32, u32)
+PUN(f32_from_bits, u32, f32)
+PUN(f64_bits, f64, u64)
+PUN(f64_from_bits, u64, f64)
+
+#ifdef __CUDA_ARCH__
+INLINE f32 f16_to_f32(u16 half) { f32 wide; asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(half)); return wide; }
+INLINE u16 f32_to_f16(f32 wide) { u16 half; asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half) : "f"(wide)); return half; }
+#else
+/* Free of branches, so that loops over them vectorise, and of subnormal float32s, which are slow. */
+INLINE f32 f16_to_f32(u16 half) {
+    const u32 magnitude = (half & 0x7fffu) << 13;
+    const u32 normal = magnitude + (magnitude >= 0x7c00u << 13 ? 224u << 23 : 112u << 23);
+    const u32 subnormal = f32_bits(f32_from_bits(magnitude + (113u << 23)) - 0x1p-14f);
+    return f32_from_bits((half & 0x8000u) << 16 | (magnitude < 1u << 23 ? subnormal : normal));
+}
+INLINE u16 f32_to_f16(f32 wide) {
+    const u32 bits = f32_bits(wide), magnitude = bits & 0x7fffffffu;
+    const u32 normal = (magnitude - (112u << 23) + 0xfff + (magnitude >> 13 & 1)) >> 13;
+    const u32 subnormal = f32_bits(f32_from_bits(magnitude) + 0.5f) - f32_bits(0.5f);
+    const u32 finite = magnitude < 113u << 23 ? subnormal : MIN(normal, 0x7c00u);
+    return (bits >> 16 & 0x8000) | (magnitude > 0x7f800000u ? 0x7e00 : finite);
+}
+#endif
+
+typedef struct { u8 *pool; i64 *control; i32 slots, stuck; } Launch;
+typedef struct {
+    i32 slot, subcore;
+    u8 *slab;
+    i64 *control, *records, *state;
+    bool blocked, signalled;
+    bool (*interrupted)(void); /* on the host's main thread: runs Python's signal handlers */
+    i64 last_tick;
+} Core;
+
+OUTLINE void report(i64 *control, i64 *record, bool fatal, i64 rank, i64 a, i64 b, i64 c, i64 d, i64 e, i64 f, i64 g) {
+    if (THREAD != 0 || record[0]) return;
+    record[0] = rank + 1, record[1] = a, record[2] = b, record[3] = c;
+    record[4] = d, record[5] = e, record[6] = f, record[7] = g;
+    POKE(control + REPORTED, 1);
+    if (fatal) RAISE(control + HALT, ABORT - 1 - rank);
+}
+
+INLINE bool halted(Core *core, i64 rank) {
+#if !CUDA
+    struct timespec now;
+    if (core->interrupted && !clock_gettime(CLOCK_MONOTONIC, &now)) {
+        const i64 tick = now.tv_sec * 20 + now.tv_nsec / 50000000; /* taking the GIL can be slow */
+        if (tick != core->last_tick && core->interrupted()) POKE(core->control + HALT, ABORT);
+        core->last_tick = tick;
+    }
+#endif
+    return AGREED((i64)PEEK(core->control + HALT)) >= ABORT - rank;
+}
+
+#if WAITS
+INLINE void publish(Core *core, i64 *counter, i64 value) {
+    FENCE();
+    BARRIER();
+    if (THREAD == 0) POKE(counter, value), POKE(core->control + SIGNALLED, 1);
+    core->signalled = true;
+}
+INLINE i64 observe(i64 *counter) {
+    const i64 value = AGREED((i64)PEEK(counter));
+    FENCE();
+    return value;
+}
+/* 0 for a core that is yet to start, -1 for one that has ended, else the wait that it stopped at. */
+INLINE i64 resume(Core *core) {
+    const i64 waiting = AGREED(core->state[0]);
+    if (THREAD == 0) core->state[0] = -1;
+    return waiting;
+}
+INLINE void suspend(Core *core, i64 waiting) {
+    if (THREAD == 0) core->state[0] = waiting;
+    core->blocked = true;
+}
+#endif
+
+/* The program. */
+
+/* Run a slot's cores in turn, for as long as one of them may have unblocked another. */
+INLINE void run_slot(const Arguments *in, Core *core, i32 slot, i32 slab) {
+    core->slot = slot, core->slab = in->launch.pool + slab * SLAB_BYTES, core->control = in->launch.control;
+    do {
+        core->blocked = core->signalled = false;
+        for (core->subcore = 0; core->subcore < SUBCORES; core->subcore++) {
+            core->records = core->control + HEADER_WORDS + ((i64)slot * SUBCORES + core->subcore) * CORE_WORDS;
+            core->state = core->records + STATE_WORD;
+            run_core(in, core);
+            if (SUBCORES > 1 || WAITS) BARRIER();
+        }
+    } while (core->blocked && core->signalled);
+    if (core->blocked && THREAD == 0) POKE(core->control + BLOCKED, 1);
+}
+
+#if CUDA
+extern "C" __global__ void __launch_bounds__(THREADS) ENTRY(const __grid_constant__ Arguments in) {
+    Core core = {};
+    run_slot(&in, &core, blockIdx.x, blockIdx.x);
+}
+#else
+void ENTRY(const void *arguments, i32 *next_slot, i32 worker, bool (*interrupted)(void)) {
+    Arguments in;
+    __builtin_memcpy(&in, arguments, sizeof in);
+    Core core = {.interrupted = interrupted};
+    for (i32 slot; (slot = __atomic_fetch_add(next_slot, 1, __ATOMIC_RELAXED)) < in.launch.slots;)
+        run_slot(&in, &core, slot, WAITS ? slot : worker);
+}
+#endif

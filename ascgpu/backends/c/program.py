@@ -1,0 +1,200 @@
+"""A program as one self-contained source file. Of the user's text, only cleaned-up names get in."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ...drivers.interface import ABORT, ENTRY
+from ...ir import statements as ir
+from ...ir.access import GLOBAL, Access, Load, Memory, Scope
+from ...ir.expr import SLOT, SLOTS, SUBCORE, Expr, Input, Var, known
+from ...ir.overlap import read_before_writing
+from ...ir.printer import Names
+from ..interface import layout_of
+from .lanes import NAME, Dialect, LaneFunction
+from .protocol import HEADER_WORDS, RECORD_WORDS, Header, packing
+from .syntax import Writer, braces, c_type, indent
+
+_BUILT_IN = {SLOT: "core->slot", SLOTS: "in->launch.slots", SUBCORE: "core->subcore"}
+_PROGRAM_GOES_HERE = "/* The program. */"
+
+
+class Source(NamedTuple):
+    program: ir.Program
+    text: str
+    slab_bytes: int
+    core_words: int
+    """Words of the control block for each core."""
+
+
+@cache
+def _prelude() -> str:
+    return Path(__file__).with_name("prelude.h").read_text(encoding="utf-8")
+
+
+def render(program: ir.Program, dialect: Dialect) -> Source:
+    return _Renderer(read_before_writing(program), dialect).source()
+
+
+class _Renderer:
+    def __init__(self, program: ir.Program, dialect: Dialect) -> None:
+        self.private = dialect.private_registers(program)
+        self.program, self.dialect = dialect.synchronize(program, self.private), dialect
+        self.slab = layout_of(program)
+        self.sites = {site: number for number, site in enumerate(program.sites)}
+        self.names = Names()
+        self.functions: dict[str, str] = {}
+        self.temporaries: list[str] = []
+        self.waits = 0
+
+    def source(self) -> Source:
+        program = self.program
+        body = list(self._body(program.body))
+        saved = len(program.variables) + 1 if program.waits else 0
+        constants = {
+            "CUDA": int(self.dialect.suffix == "cu"),
+            "ENTRY": ENTRY,
+            "ABORT": f"{ABORT}LL",
+            **{word.name: word.value for word in Header},
+            "HEADER_WORDS": HEADER_WORDS,
+            "RECORD_WORDS": RECORD_WORDS,
+            "STATE_WORD": len(self.sites) * RECORD_WORDS,
+            "CORE_WORDS": (core_words := len(self.sites) * RECORD_WORDS + saved),
+            "SLAB_BYTES": f"{self.slab.nbytes}LL",
+            "SUBCORES": program.subcores,
+            "WAITS": int(program.waits),
+        }
+        fields = [f"CELL {c_type(each.dtype)} {self.names(each, each.name)};" for each in program.parameters]
+        lines = [
+            *("typedef struct {", *indent(["Launch launch;", *fields]), "} Arguments;"),
+            f'static_assert(sizeof(Arguments) == {struct.calcsize(packing(program.parameters))}, "as packed");',
+            *(f"\n{text.replace(NAME, name)}" for text, name in self.functions.items()),
+            "",
+            *braces(
+                "INLINE void run_core(const Arguments *in, Core *core)",
+                [*self._declarations(), *self._resume(), *body],
+            ),
+        ]
+        defines = "".join(f"#define {name} {value}\n" for name, value in constants.items())
+        text = defines + _prelude().replace(_PROGRAM_GOES_HERE, "\n".join(lines))
+        return Source(program, text, self.slab.nbytes, core_words)
+
+    def _declarations(self) -> Iterator[str]:
+        """Everything is declared first, because C++ lets no `goto` jump past an initialiser."""
+        for memory in self.program.memories:
+            name = self.names(memory, memory.name)
+            if memory in self.private:
+                dtype = self.private[memory].dtype
+                yield f"{c_type(dtype)} {name}[({memory.size // dtype.size} + THREADS - 1) / THREADS];"
+            elif memory.scope is Scope.REGISTER:
+                yield f"REGISTER u8 {name}[{memory.size}];"
+            elif memory.scope is Scope.SLOT:
+                yield f"u8 *const {name} = core->slab + {self.slab.offsets[memory]};"
+        yield from (f"{c_type(each.dtype)} {self.names(each, each.name)} = 0;" for each in self.program.variables)
+        yield from self.temporaries
+        yield "i32 fuel = FUEL;"
+
+    def _saved(self) -> Iterator[tuple[str, str]]:
+        for word, variable in enumerate(self.program.variables, 1):
+            yield self.names(variable, variable.name), f"*({c_type(variable.dtype)} *)&core->state[{word}]"
+
+    def _resume(self) -> Iterator[str]:
+        """The first word of a core's state is the number of the wait that it stopped at."""
+        if not self.waits:
+            return
+        yield "i64 waiting = resume(core);"
+        yield from braces("if (waiting)", (f"{name} = {word};" for name, word in self._saved()))
+        yield from (f"if (waiting == {number}) goto wait{number};" for number in range(1, self.waits + 1))
+        yield "if (waiting) return;"
+        saves = braces("if (THREAD == 0)", (f"{word} = {name};" for name, word in self._saved()))
+        yield from braces("if (false)", ["suspend:", *saves, "return suspend(core, waiting);"])
+
+    def _body(self, body: list[ir.Statement]) -> Iterator[str]:
+        for statement in body:
+            before: list[str] = []
+            lines = self._statement(statement, self._writer(statement.expressions, before))
+            yield from (*before, *lines)
+
+    def _writer(self, roots: tuple[Expr, ...], lines: list[str]) -> Writer:
+        def define(node: Expr, text: str) -> str:
+            name = f"t{len(self.temporaries)}"
+            self.temporaries.append(f"{c_type(node.dtype)} {name};")
+            lines.append(f"{name} = {text};")
+            return name
+
+        return Writer(roots, self._leaf, define)
+
+    def _leaf(self, write: Writer, node: Expr) -> str | None:
+        if isinstance(node, Var):
+            return self.names(node, node.name)
+        if isinstance(node, Input):
+            return _BUILT_IN.get(node) or f"in->{self.names(node, node.name)}"
+        if not isinstance(node, Load):
+            return None
+        access = node.access
+        text = f"*({c_type(node.dtype)} *)({self._address(access, write)})"
+        # Another core can write global memory between two threads' reads of it.
+        text = f"AGREED({text})" if access.memory is GLOBAL else f"({text})"
+        return text if access.mask is None else f"({write(access.mask)} ? {text} : 0)"
+
+    def _address(self, access: Access, write: Writer) -> str:
+        memory: Memory = access.memory
+        terms = [f"(u8 *){write(access.base)}" if memory is GLOBAL else self.names(memory, memory.name)]
+        if memory is not GLOBAL and known(access.base) != 0:
+            terms.append(f"{write(access.base)} * {memory.size}")
+        return " + ".join(terms if known(access.offset) == 0 else [*terms, write(access.offset)])
+
+    def _call(self, statement: ir.Map | ir.Reduce, write: Writer) -> str:
+        function = LaneFunction(statement, write, lambda access: self._address(access, write), self.private)
+        text = "\n".join(self.dialect.define_function(function))
+        name = self.functions.setdefault(text, f"{type(statement).__name__.lower()}{len(self.functions)}")
+        return f"{name}({', '.join(function.arguments())})"
+
+    def _rank(self) -> str:
+        return self._writer((), [])(self.program.rank)
+
+    def _report(self, site: ir.Site, values: list[str]) -> list[str]:
+        padded = [*values, *["0"] * (ir.MAX_REPORTED_VALUES - len(values))]
+        call = f"report(core->control, core->records + {self.sites[site]} * RECORD_WORDS, {int(site.fatal)}, "
+        return [f"{call}{self._rank()}, {', '.join(padded)});  /* {site.kind} */", *["return;"] * site.fatal]
+
+    def _statement(self, statement: ir.Statement, write: Writer) -> list[str]:
+        match statement:
+            case ir.Assign(target, value):
+                return [f"{write(target)} = {write(value)};"]
+            case ir.Map():
+                return [f"{self._call(statement, write)};"]
+            case ir.Reduce(target):
+                return [f"{write(target)} = {self._call(statement, write)};"]
+            case ir.If(condition, then, otherwise, rare):
+                lines = braces(f"if ({'RARELY' * rare}({write(condition)}))", self._body(then))
+                return [*lines[:-1], *braces("} else", self._body(otherwise))] if otherwise else lines
+            case ir.Loop(body):
+                poll = [] if self.program.independent else [f"if (HALTED({self._rank()})) return;"]
+                return braces("for (;;)", [*self._body(body), *poll])
+            case ir.Block(body, label):
+                return [*self._body(body), f"{self.names(label, 'end')}:;"]
+            case ir.Instruction(body, name, _, location):
+                return [f"/* {name}, line {location.lineno} */", *self._body(body)] if body else []
+            case ir.Break(label):
+                return [f"goto {self.names(label, 'end')};"]
+            case ir.Report(site, values):
+                return self._report(site, [write(value) for value in values])
+            case ir.Barrier():
+                return ["BARRIER();"]
+            case ir.Signal(counter, value):
+                return [f"publish(core, (i64 *)({self._address(counter, write)}), {write(value)});"]
+        assert isinstance(statement, ir.Wait)
+        return self._wait(statement)
+
+    def _wait(self, statement: ir.Wait) -> list[str]:
+        self.waits += 1
+        before: list[str] = []  # after the label, because temporaries are not saved
+        write = self._writer(statement.expressions, before)
+        early = f"observe((i64 *)({self._address(statement.counter, write)})) < {write(statement.value)}"
+        stop = [*braces("if (in->launch.stuck)", self._report(statement.site, [])), f"waiting = {self.waits};"]
+        return [f"wait{self.waits}:;", *before, *braces(f"if ({early})", [*stop, "goto suspend;"])]

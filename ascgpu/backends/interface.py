@@ -1,0 +1,40 @@
+"""What a backend does."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ..check.findings import Finding
+from ..drivers import Driver
+from ..ir.access import Memory, Scope
+from ..ir.statements import Program
+from ..memory.pool import SlabLayout, Spares
+
+
+class Launch(NamedTuple):
+    arguments: Sequence[Any]
+    """One number for each of the program's parameters; a 16-bit float as its bits."""
+    slots: int
+    regions: Mapping[int, int]
+    """The size of each piece of global memory that the program may touch, by its base."""
+    stream: object = None
+
+
+Executable = Callable[[Launch], list[Finding]]
+
+
+class Backend(ABC):
+    def __init__(self, name: str, driver: Driver) -> None:
+        self.name = name
+        self.driver = driver
+        self.pools = Spares(driver)
+
+    @abstractmethod
+    def prepare(self, program: Program) -> Executable: ...
+
+
+def layout_of(program: Program, scope: Scope = Scope.SLOT) -> SlabLayout[Memory]:
+    """Where the memories that a program uses lie in a slab."""
+    return SlabLayout({each: each.size * each.copies for each in program.memories if each.scope is scope})

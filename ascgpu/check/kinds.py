@@ -1,0 +1,46 @@
+"""The kinds of finding, and what each does at each check level."""
+
+from __future__ import annotations
+
+import enum
+
+
+class Severity(enum.Enum):
+    """The value says what happens at each level: raise, warn, or nothing where a level is absent."""
+
+    FATAL = (("on", True), ("warn", True), ("off", True))
+    """The kernel cannot go on."""
+    UNSAFE = (("on", True), ("warn", False), ("off", True))
+    """The kernel can go on only if its accesses are clipped, as they are at `warn`."""
+    ERROR = (("on", True), ("warn", False))
+    WARNING = (("on", False), ("warn", False))
+
+    def is_fatal(self, level: str) -> bool | None:
+        return dict(self.value).get(level)
+
+
+KINDS = {
+    "assertion": Severity.FATAL,
+    "buffer-capacity": Severity.ERROR,
+    "buffer-uninitialised": Severity.FATAL,
+    "copy-length-truncated": Severity.WARNING,
+    "deadlock": Severity.FATAL,
+    "division-by-zero": Severity.ERROR,
+    "double-free": Severity.ERROR,
+    "event-exhausted": Severity.FATAL,
+    "flag-double-set": Severity.ERROR,
+    "flag-id-misuse": Severity.ERROR,
+    "flag-unconsumed": Severity.ERROR,
+    "gm-out-of-bounds": Severity.UNSAFE,
+    "local-out-of-bounds": Severity.UNSAFE,
+    "misaligned-address": Severity.ERROR,
+    "param-overflow": Severity.ERROR,
+    "param-range": Severity.ERROR,
+    "queue-empty": Severity.FATAL,
+    "queue-exhausted": Severity.FATAL,
+    "queue-overflow": Severity.ERROR,
+    "queue-state": Severity.ERROR,
+    "repeat-overflow": Severity.ERROR,
+    "tail-overrun": Severity.UNSAFE,
+    "wrong-position": Severity.FATAL,
+}

@@ -1,0 +1,74 @@
+"""The `ascgpu` command."""
+
+from __future__ import annotations
+
+import argparse
+import runpy
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from . import chips, config
+from .alias import install_alias
+from .errors import BackendError, ConfigError
+
+
+def _info(_: argparse.Namespace) -> int:
+    from .backends import cache
+    from .runtime.selection import NAMES, attempt, backend_named
+
+    asked = config.requested()
+    outcomes = {name: attempt(name) for name in NAMES}
+    chosen = None if isinstance(outcomes.get(asked.backend), str) else backend_named(asked.backend)
+    print(f"backend  {chosen.name if chosen else 'none'} (asked for: {asked.backend})")
+    for name, outcome in outcomes.items():
+        if isinstance(outcome, str):
+            verdict = f"unavailable: {outcome}"
+        else:
+            passed_over = "slower" if asked.backend == "auto" else "not asked for"
+            verdict = f"{'chosen' if outcome is chosen else f'available, but {passed_over}'}: {outcome.driver.description}"
+        print(f"  {name:7}{verdict}")
+    chip = chips.BY_NAME[asked.chip]
+    ub = chip.memories["UB"] // chips.KIB
+    print(f"chip     {chip}: {chip.cube_cores} cube cores, {chip.vector_cores} vector cores, {ub} KiB of UB each")
+    print(f"check    {asked.check}")
+    print(f"cache    {cache.directory() or 'none: there is no private, writable directory; set ASCGPU_CACHE_DIR'}")
+    return 0 if chosen else 1
+
+
+def _demo(_: argparse.Namespace) -> int:
+    from .demo.report import run_demo
+
+    return run_demo()
+
+
+def _run(options: argparse.Namespace) -> int:
+    if not options.module and not Path(options.program).exists():
+        raise ConfigError(f"there is no file {options.program!r}")
+    install_alias()
+    sys.argv = [options.program, *options.arguments]
+    if options.module:
+        sys.path.insert(0, str(Path.cwd()))
+        runpy.run_module(options.program, run_name="__main__", alter_sys=True)
+    else:
+        sys.path.insert(0, str(Path(options.program).resolve().parent))
+        runpy.run_path(options.program, run_name="__main__")
+    return 0
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="ascgpu", description="Run Huawei Ascend programs with no Ascend card.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    commands.add_parser("info", help="show the backend and the chip in use, and why").set_defaults(act=_info)
+    commands.add_parser("demo", help="run, verify and time an operator and some kernels").set_defaults(act=_demo)
+    run = commands.add_parser("run", help="run a Python program in which `import asc` means ascgpu.asc")
+    run.add_argument("-m", dest="module", action="store_true", help="PROGRAM is a module, as in `python -m`")
+    run.add_argument("program", metavar="PROGRAM")
+    run.add_argument("arguments", nargs=argparse.REMAINDER, metavar="ARGS")
+    run.set_defaults(act=_run)
+    options = parser.parse_args(argv)
+    try:
+        return int(options.act(options))
+    except (ConfigError, BackendError) as error:
+        print(f"ascgpu: {error}", file=sys.stderr)
+        return 2

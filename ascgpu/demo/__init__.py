@@ -1,0 +1,1 @@
+"""`ascgpu demo`, and the workloads that it shares with the benchmarks."""

@@ -1,0 +1,31 @@
+"""The host and CUDA behind one narrow interface. Nothing else touches a compiler or a device."""
+
+from __future__ import annotations
+
+import sys
+from functools import cache
+
+import numpy as np
+
+from .host import HostDriver
+from .interface import ABORT, Buffer, Compiler, Driver
+
+__all__ = ["ABORT", "HOST", "Buffer", "Compiler", "Driver", "cuda", "home_of"]
+
+HOST = HostDriver()
+
+
+@cache
+def cuda() -> Driver:
+    """The CUDA driver. It raises `BackendError` where there is no CuPy or no GPU."""
+    from .cuda_device import CudaDriver
+
+    return CudaDriver()
+
+
+def home_of(array: object) -> Driver | None:
+    """The driver in whose memory an array lives; None for anything that is not an array."""
+    if isinstance(array, np.ndarray):
+        return HOST
+    cupy = sys.modules.get("cupy")
+    return cuda() if cupy and isinstance(array, cupy.ndarray) else None

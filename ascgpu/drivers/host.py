@@ -1,0 +1,155 @@
+"""The host driver: NumPy memory, and threads that share out a launch's slots."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import threading
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import BackendError
+from .interface import ABORT, ALIGNMENT, ENTRY, Buffer, Compiler, Driver
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_BYTES_PER_THREAD = 1 << 20
+"""Waking a thread costs about as much as touching this much memory."""
+
+
+class HostDriver(Driver):
+    """Its streams are always idle, because each call does its work before it returns."""
+
+    description = f"the host, {THREADS} CPU{'s' * (THREADS > 1)}"
+    xp = np
+    width = 4 * THREADS
+
+    def allocate(self, nbytes: int) -> Buffer:
+        padded = np.zeros(nbytes + ALIGNMENT, np.uint8)
+        skip = -self.address(padded) % ALIGNMENT
+        return Buffer(self.address(padded) + skip, padded[skip : skip + nbytes])
+
+    def address(self, array: Any) -> int:
+        return int(array.ctypes.data)
+
+    def copy(self, target: int, source: int, nbytes: int) -> None:
+        ctypes.memmove(target, source, nbytes)
+
+    def fill(self, target: int, byte: int, nbytes: int) -> None:
+        ctypes.memset(target, byte, nbytes)
+
+    def read_words(self, buffer: Buffer, count: int) -> NDArray[np.int64]:
+        return np.frombuffer(buffer.array, np.int64, count)
+
+    def create_stream(self) -> object:
+        return object()
+
+    def synchronize(self, stream: Any = None) -> None:
+        pass
+
+    def compiler(self) -> Compiler:
+        from .cc import HostCompiler
+
+        return HostCompiler()
+
+    def load(self, binary: bytes) -> object:
+        import tempfile
+
+        # A private copy, so that nothing done to the cache later can pull mapped code away.
+        try:
+            with tempfile.TemporaryDirectory(prefix="ascgpu-") as directory:
+                path = Path(directory, "kernel.so")
+                path.write_bytes(binary)
+                entry = getattr(ctypes.CDLL(str(path)), ENTRY)
+        except (OSError, AttributeError) as error:
+            raise BackendError(f"compiled code cannot be loaded (does TMPDIR allow it?): {error}") from error
+        entry.argtypes = (ctypes.c_char_p, ctypes.POINTER(ctypes.c_int32), ctypes.c_int32, ctypes.c_void_p)
+        entry.restype = None
+        return entry
+
+    def workers(self, slots: int, nbytes: int) -> int:
+        return max(1, min(slots, THREADS, nbytes // _BYTES_PER_THREAD))
+
+    def launch(self, entry: Any, arguments: bytes, workers: int, stream: Any, halt: int) -> None:
+        next_slot = ctypes.c_int32()
+        watch = _watch if threading.current_thread() is threading.main_thread() else None
+        helpers: list[Future[None]] = []
+        try:
+            for worker in range(1, workers):
+                helpers.append(_helpers().submit(entry, arguments, next_slot, worker, None))
+            entry(arguments, next_slot, 0, watch and watch.callback)
+            if watch and watch.caught:
+                raise watch.caught.pop()
+            _join(helpers)
+        except BaseException:
+            if halt:
+                ctypes.c_int64.from_address(halt).value = ABORT
+            _join_whatever_happens(helpers)
+            raise
+
+
+def bytes_at(address: int, nbytes: int) -> NDArray[np.uint8]:
+    """An array over host memory that something else keeps alive."""
+    interface = {"version": 3, "data": (address or 1, False), "shape": (nbytes,), "typestr": "|u1"}
+    return np.asarray(SimpleNamespace(__array_interface__=interface))
+
+
+def _join(helpers: list[Future[None]]) -> None:
+    for helper in helpers:
+        if not helper.cancel():
+            helper.result()
+
+
+def _join_whatever_happens(helpers: list[Future[None]]) -> None:
+    """The caller is about to free the memory that the helpers are using."""
+    while not all(helper.done() for helper in helpers):
+        try:
+            _join(helpers)
+        except KeyboardInterrupt:
+            continue
+
+
+@cache
+def _helpers() -> ThreadPoolExecutor:
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(THREADS, "ascgpu")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_helpers.cache_clear)
+
+
+class _SignalWatch:
+    """Lets Python run its signal handlers while the main thread is in compiled code, which calls back.
+
+    A handler's exception can come at the callback's very first instruction. Only a generator is
+    already inside its `try` by then.
+    """
+
+    def __init__(self) -> None:
+        self.caught: list[BaseException] = []
+        turns = self._turns()
+        next(turns)
+        self.callback = ctypes.CFUNCTYPE(ctypes.c_bool)(turns.__next__)
+
+    def _turns(self) -> Iterator[bool]:
+        while True:
+            try:
+                while True:
+                    yield bool(self.caught)
+            except GeneratorExit:
+                return
+            except BaseException as error:
+                self.caught[:] = [error]
+
+
+_watch = _SignalWatch()

@@ -1,0 +1,65 @@
+"""What passes are made of: rebuilding a program statement by statement, and swapping accesses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from .access import Access, Load
+from .builder import Builder
+from .expr import Apply, Expr
+from .statements import Assign, Instruction, Map, Program, Reduce, Statement, Store
+
+
+def transform(program: Program, handle: Callable[[Statement], None]) -> Program:
+    """Replace each statement that has no body by what `handle` emits for it."""
+    builder = Builder()
+
+    def rebuild(body: list[Statement]) -> list[Statement]:
+        with builder.nested() as rebuilt:
+            for statement in body:
+                outer = builder.location, builder.pipe
+                if isinstance(statement, Instruction):
+                    builder.location, builder.pipe = statement.location, statement.pipe
+                if statement.bodies:
+                    rebuilt.append(statement.with_bodies(rebuild))
+                else:
+                    builder.size = 0  # the limit is on what the user unrolls, not on what passes add
+                    handle(statement)
+                builder.location, builder.pipe = outer
+        return rebuilt
+
+    with builder.active():
+        return replace(program, body=rebuild(program.body))
+
+
+class Substitution:
+    """Rebuilds expressions and statements around changed loads and stores."""
+
+    def __init__(
+        self, load: Callable[[Access], Expr], store: Callable[[Access], Access] = lambda access: access
+    ) -> None:
+        self._load, self._store = load, store
+        self._done: dict[Expr, Expr] = {}
+
+    def expression(self, node: Expr) -> Expr:
+        if node not in self._done:
+            self._done[node] = self._rebuild(node)
+        return self._done[node]
+
+    def statement(self, statement: Any) -> Statement:
+        if isinstance(statement, Map):
+            return replace(statement, stores=tuple(map(self._rebuild_store, statement.stores)))
+        assert isinstance(statement, Assign | Reduce)
+        return replace(statement, value=self.expression(statement.value))
+
+    def _rebuild(self, node: Expr) -> Expr:
+        if isinstance(node, Load):
+            return self._load(node.access.with_lane_parts(self.expression))
+        if isinstance(node, Apply):
+            return Apply(node.op, tuple(map(self.expression, node.arguments)), node.dtype)
+        return node
+
+    def _rebuild_store(self, store: Store) -> Store:
+        return Store(self._store(store.access.with_lane_parts(self.expression)), self.expression(store.value))

@@ -1,0 +1,1 @@
+"""Global memory, the users' arrays that stand in for it, and the pool that local memories are cut from."""

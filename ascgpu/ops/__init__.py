@@ -1,0 +1,5 @@
+"""Operators on arrays. NumPy or CuPy arrays go in, and the same kind comes out."""
+
+from .arithmetic import add
+
+__all__ = ["add"]

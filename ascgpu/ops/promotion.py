@@ -1,0 +1,31 @@
+"""CANN's rules for types, which are not NumPy's: int64 with float16 is float16."""
+
+from __future__ import annotations
+
+from ..dtypes import DType, bool_, complex64, complex128, float32, float64, int16, int32, uint8
+
+_CLASSES = {"bool": 0, "uint": 1, "int": 1, "float": 2, "complex": 3}
+
+
+def promote(left: DType, right: DType) -> DType | None:
+    """The type in which two tensors meet, if there is one."""
+    if left is right:
+        return left
+    if any(dtype.kind == "uint" and dtype is not uint8 for dtype in (left, right)):
+        return None
+    low, high = sorted((left, right), key=lambda dtype: (_CLASSES[dtype.kind], dtype.size))
+    if (low, high) == (float64, complex64):
+        return complex128
+    if low.size == high.size and _CLASSES[low.kind] == _CLASSES[high.kind]:
+        return float32 if high.kind == "float" else int16
+    return high
+
+
+def can_cast(source: DType, target: DType) -> bool:
+    """Whether a result may be stored as another type: it can narrow, but never go down a class."""
+    return _CLASSES[source.kind] <= _CLASSES[target.kind]
+
+
+def working_type(dtype: DType) -> DType:
+    """The type in which a formula computes a result of this one."""
+    return float32 if dtype.is_narrow_float else int32 if dtype is bool_ else dtype

@@ -1,0 +1,1 @@
+"""Choosing a backend, and running programs on it."""

@@ -1,0 +1,22 @@
+"""From a finished program to a call."""
+
+from __future__ import annotations
+
+from ..backends.dump import dump_if_asked
+from ..backends.interface import Backend, Launch
+from ..check.findings import deliver
+from ..ir.statements import Program
+from ..ir.verify import verify
+
+
+class Runnable:
+    def __init__(self, program: Program, backend: Backend) -> None:
+        verify(program)
+        dump_if_asked(program)
+        self.program = program
+        self._execute = backend.prepare(program)
+
+    def __call__(self, launch: Launch) -> None:
+        """Run the program, and raise or warn of what it finds."""
+        if findings := self._execute(launch):
+            deliver(self.program, findings)
