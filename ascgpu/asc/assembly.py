@@ -17,6 +17,7 @@ from ..ir.builder import Builder, emit, instruction, let, store
 from ..ir.control import Junction, count
 from ..ir.dataflow import written_bases
 from ..ir.expr import SLOT, SLOTS, Expr, Input, Var
+from ..ir.simplify import simplify
 from ..ir.statements import Assign, Program
 from .core import Core
 from .frontend.function import DeviceFunction
@@ -49,7 +50,7 @@ def assemble(kernel: DeviceFunction, parameters: Parameters, values: Sequence[An
         program = replace(program, body=builder.body)
         bases = written_bases(program)
         parameters.written = {number for number, group in enumerate(parameters.inputs) if bases.intersection(group[:1])}
-        return enforce_bounds(program, parameters.names)
+        return simplify(enforce_bounds(program, parameters.names))
 
 
 def _trace(kernel: DeviceFunction, parameters: Parameters, values: Sequence[Any], builder: Builder) -> None:

@@ -12,7 +12,7 @@ from ..ir.access import GLOBAL, ZERO, Access, Bounds, Load, has_lanes
 from ..ir.arithmetic import all_of, all_ones, cast, const, maximum, minimum, where
 from ..ir.builder import emit, let, reduce
 from ..ir.control import branch, choose
-from ..ir.expr import Expr, known
+from ..ir.expr import Expr
 from ..ir.rewrite import Substitution, transform
 from ..ir.statements import Map, Program, Reduce, Statement
 from .kinds import Severity
@@ -58,6 +58,12 @@ def _lanes_within(access: Access, low: Expr, high: Expr) -> Expr:
     return (index >= cast(where(possible, first, 1), index.dtype)) & (
         index <= cast(where(possible, last, 0), index.dtype)
     )
+
+
+def _is_near(count: Expr, step: Expr) -> Expr:
+    distance, limit = cast(count, float64) * cast(step, float64), float(_FAR >> 8)
+    # The first test is the one that can usually be settled at compile time.
+    return ((step > -(1 << 22)) & (step < 1 << 22)) | ((distance > -limit) & (distance < limit))
 
 
 def _clip(access: Access) -> Access:
@@ -132,16 +138,10 @@ class _Check:
 
     def _check_no_wrap(self, idle: Expr) -> None:
         """Refuse strides, and at `warn` offsets, so wild that an address could wrap back into bounds."""
-        terms = [
-            (extent, stride)
-            for extent, stride in zip(self.shape, self.access.strides, strict=True)
-            if known(stride) is None or abs(known(stride)) > 1 << 20
-        ]
+        terms = list(zip(self.shape, self.access.strides, strict=True))
         if level() == "warn" or self.access.mask is not None:
             terms.append((const(1, int64), self.access.offset))
-        distances = (cast(count, float64) * cast(step, float64) for count, step in terms)
-        limit = float(_FAR >> 8)
-        near = all_of(*((distance < limit) & (distance > -limit) for distance in distances))
+        near = all_of(*(_is_near(count, step) for count, step in terms))
         message = f"{self.bounds.operand} has an offset or a stride that leaves every memory."
         require(idle | near, self._kind, message, severity=Severity.FATAL)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -52,7 +52,7 @@ def _apply(op: Op, dtype: DType, *arguments: Expr) -> Expr:
     if len(values) < len(arguments):
         return Apply(op, arguments, dtype)
     with np.errstate(all="ignore"):
-        return Const(op.function(*values, *((source, dtype) if op in ops.CHANGE_TYPE else ())), dtype)
+        return Const(ops.function_of(op, source, dtype)(*values), dtype)
 
 
 def _shortcut(op: Op, left: Expr, right: Expr) -> Expr | None:
@@ -66,11 +66,22 @@ def _shortcut(op: Op, left: Expr, right: Expr) -> Expr | None:
         return left
     if constant == 1 and op is ops.REMAINDER:
         return const(0, left.dtype)
+    if constant is True and op is ops.XOR and isinstance(left, Apply) and left.op is op and known(left.arguments[1]):
+        return left.arguments[0]
     if constant is True and op in (ops.AND, ops.OR):
         return left if op is ops.AND else right
     if op in ops.COMPARISONS and same(left, right):
         return const(op is not ops.LESS, bool_)
     return None
+
+
+def reapply(node: Apply, arguments: Sequence[Expr]) -> Expr:
+    """The same operation on operands that have the same values."""
+    if node.op is ops.WHERE:
+        return where(*arguments)
+    if len(arguments) == 2:
+        return _binary(node.op)(*arguments)
+    return _apply(node.op, node.dtype, *arguments)
 
 
 def _binary(op: Op) -> Callable[[Value, Value], Expr]:
@@ -115,8 +126,6 @@ def absolute(x: Expr, /) -> Expr:
 
 
 def bitwise_invert(x: Expr, /) -> Expr:
-    if isinstance(x, Apply) and x.dtype is bool_ and x.op is ops.XOR and known(x.arguments[1]) is True:
-        return x.arguments[0]
     return x ^ -1
 
 

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ..dtypes import DType, float16, float32
+from ..dtypes import DType, float16
 
 _INTEGERS = frozenset({"int", "uint"})
 _NUMBERS = _INTEGERS | {"float"}
@@ -41,16 +41,26 @@ def _where(condition: Any, chosen: Any, other: Any) -> Any:
     return chosen if condition else other
 
 
-def _convert(value: Any, source: DType, target: DType) -> Any:
+def _minimum(left: Any, right: Any) -> Any:
+    return np.minimum(left, right) if left.ndim or right.ndim else min(left, right)
+
+
+def _maximum(left: Any, right: Any) -> Any:
+    return np.maximum(left, right) if left.ndim or right.ndim else max(left, right)
+
+
+def _converter(source: DType, target: DType) -> Callable[[Any], Any]:
+    storage = target.storage
     if source is float16:
-        return value.view(np.float16).astype(float32.numpy)
+        return lambda value: value.view(np.float16).astype(storage)
     if target is float16:
-        return value.astype(np.float16).view(float16.storage)
-    return value.astype(target.storage)
+        return lambda value: value.astype(np.float16).view(storage)
+    # The scalar type converts as `astype` does, arrays included, and is several times quicker on a scalar.
+    return storage.type
 
 
-def _reinterpret(value: Any, source: DType, target: DType) -> Any:
-    return value.view(target.storage)
+def _reinterpreter(source: DType, target: DType) -> Callable[[Any], Any]:
+    return lambda value: value.view(target.storage)
 
 
 # Integers wrap; floats follow IEEE 754, with subnormals, rounding each result to nearest even.
@@ -61,8 +71,8 @@ NEGATE = Op("negate", _NUMBERS, operator.neg, np.negative)
 DIVIDE = Op("divide", frozenset({"float"}), operator.truediv, np.divide)
 QUOTIENT = Op("quotient", _INTEGERS, _quotient)  # partial: the divisor is neither 0 nor -1
 REMAINDER = Op("remainder", _INTEGERS, np.fmod, np.fmod)  # partial, likewise
-MINIMUM = Op("minimum", _INTEGERS, np.minimum, np.minimum)
-MAXIMUM = Op("maximum", _INTEGERS, np.maximum, np.maximum)
+MINIMUM = Op("minimum", _INTEGERS, _minimum, np.minimum)
+MAXIMUM = Op("maximum", _INTEGERS, _maximum, np.maximum)
 AND = Op("and", _BITS, operator.and_, np.bitwise_and)
 OR = Op("or", _BITS, operator.or_, np.bitwise_or)
 XOR = Op("xor", _BITS, operator.xor, np.bitwise_xor)
@@ -72,10 +82,14 @@ EQUAL = Op("equal", _ANY, operator.eq)
 LESS = Op("less", _NUMBERS, operator.lt)
 LESS_EQUAL = Op("less_equal", _NUMBERS, operator.le)
 WHERE = Op("where", _ANY, _where)
-CONVERT = Op("convert", _ANY, _convert)  # partial: a float fits its integer type; float16 only meets float32
-REINTERPRET = Op("reinterpret", _NUMBERS, _reinterpret)
+CONVERT = Op("convert", _ANY, _converter)  # partial: a float fits its integer type; float16 only meets float32
+REINTERPRET = Op("reinterpret", _NUMBERS, _reinterpreter)
 
 COMPARISONS = frozenset({EQUAL, LESS, LESS_EQUAL})
 COMMUTATIVE = frozenset({ADD, MULTIPLY, MINIMUM, MAXIMUM, AND, OR, XOR, EQUAL})
 CHANGE_TYPE = frozenset({CONVERT, REINTERPRET})
-"""These functions also take the source and target types."""
+"""The `function` of these takes the source and target types, and gives the one that takes a value."""
+
+
+def function_of(op: Op, source: DType, target: DType) -> Callable[..., Any]:
+    return op.function(source, target) if op in CHANGE_TYPE else op.function  # type: ignore[no-any-return]

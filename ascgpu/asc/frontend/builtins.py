@@ -10,10 +10,10 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from ...dtypes import DType, float32, int32
 from ...errors import CompileError
 from ...formulas import absolute
-from ...ir.arithmetic import cast
+from ...ir.arithmetic import cast, maximum, minimum, where
 from ...ir.expr import Expr
 from ..signatures import Integer, check_argument
-from .scalars import binary, common_type, constant, select, truth
+from .scalars import binary, common_type, constant, truth
 
 MAX_UNROLL = 4096
 _T = TypeVar("_T")
@@ -61,7 +61,15 @@ def items_of(sequence: Any) -> tuple[Any, ...]:
 def _extreme(symbol: str, *values: Any) -> Any:
     best, *rest = items_of(values[0]) if len(values) == 1 else values
     for value in rest:
-        best = select(binary(symbol, value, best), value, best)
+        if not isinstance(value, Expr) and not isinstance(best, Expr):
+            best = value if binary(symbol, value, best) else best
+            continue
+        dtype = common_type(best, value)
+        best, value = cast(best, dtype), cast(value, dtype)
+        if dtype.is_integer:
+            best = (maximum if symbol == ">" else minimum)(best, value)
+        else:
+            best = where(binary(symbol, value, best), value, best)
     return best
 
 

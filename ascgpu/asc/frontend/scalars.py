@@ -101,14 +101,6 @@ def truth(value: Any) -> Value:
     return cast(value, bool_) if isinstance(value, Expr) else bool(value)
 
 
-def select(condition: Value, chosen: Any, other: Any) -> Any:
-    """One of two scalars that have both been worked out."""
-    if not isinstance(condition, Expr):
-        return chosen if condition else other
-    dtype = common_type(chosen, other)
-    return where(condition, cast(chosen, dtype), cast(other, dtype))
-
-
 def constant(value: Any, purpose: str) -> Any:
     """A value that has to be known at compile time, as a Python one."""
     if isinstance(value, Expr) and known(value) is None:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...check.require import require
-from ...dtypes import DType, int32, uint32, uint64
+from ...check.require import level, require
+from ...dtypes import DType, bool_, int32, uint32, uint64
 from ...errors import CompileError
 from ...ir.access import ZERO
 from ...ir.arithmetic import cast, const, where
@@ -34,7 +34,7 @@ class Buffers(CoreState):
 
 
 def _bit(buffer: Expr) -> Expr:
-    return 1 << cast(buffer, uint64)
+    return 1 << cast(buffer & (MAX_BUFFERS - 1), uint64)
 
 
 @stateful
@@ -143,7 +143,7 @@ class TQueBind(BufferOwner):
         require(fresh, "queue-state", "The tensor is in the queue already.")
         vacant, depth = let(self.vacant_in_que()), self.depth
         require(vacant, "queue-overflow", f"The queue is full, at its depth of {depth}; deque first, or deepen it.")
-        added = vacant & fresh
+        added = const(True, bool_) if level() == "on" else vacant & fresh  # otherwise it has faulted
         self.waiting = let(self.waiting | where(added, cast(index, uint32) << cast(self.length * 4, uint32), 0))
         self.length = let(self.length + cast(added, int32), "length")
         buffers.queued = let(buffers.queued | where(added, bit, 0), "queued")
@@ -154,7 +154,8 @@ class TQueBind(BufferOwner):
         self.require_buffers()
         require(self.has_tensor_in_que(), "queue-empty", "Nothing is in the queue; enque a tensor first.")
         buffers, index = Buffers.of_core(), let(cast(self.waiting & 0xF, int32), "index")
-        self.waiting, self.length = let(self.waiting >> 4), let(self.length - 1, "length")
+        self.length = let(self.length - 1, "length")
+        self.waiting = let(where(self.length > 0, self.waiting >> 4, 0), "waiting")
         buffers.queued = let(buffers.queued & ~_bit(self.first + index), "queued")
         return self._tensor(dtype, index)
 

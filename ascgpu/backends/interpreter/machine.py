@@ -7,19 +7,21 @@ group at the earliest step always goes first, so that groups meet again where th
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
 from ...check.findings import Finding
 from ...drivers import HOST
-from ...dtypes import int64
 from ...ir import statements as ir
 from ...ir.access import Load, Scope
 from ...ir.expr import SLOT, SLOTS, SUBCORE, Expr
 from ..interface import Backend, Executable, Launch, layout_of
-from .lanes import Diverges, Formula, Group, Mapper, Reducer, uniform
-from .storage import Memories
+from .groups import Diverges, Group, agreed, uniform
+from .lanes import Action, mapper, reducer
+from .script import Script, formula
+from .storage import Here, Memories
 
 Step = Callable[["_Run", Group], int | None]
 """Moves a group on, and gives the step that it goes to; None if it has placed its cores itself."""
@@ -30,12 +32,12 @@ class Interpreter(Backend):
         super().__init__("numpy", HOST)
 
     def prepare(self, program: ir.Program) -> Executable:
-        steps = _Assembler(program).steps
+        steps = _Assembler(program)
         slab, registers = layout_of(program), layout_of(program, Scope.REGISTER)
 
         def execute(launch: Launch) -> list[Finding]:
             cores = np.arange(launch.slots * program.subcores)
-            values = {
+            values: dict[Expr, Any] = {
                 SLOT: uniform((cores // program.subcores).astype(np.int32)),
                 SUBCORE: uniform((cores % program.subcores).astype(np.int32)),
                 SLOTS: np.int32(launch.slots),
@@ -45,7 +47,7 @@ class Interpreter(Backend):
             pool = self.pools.take(launch.slots * slab.nbytes)
             run = _Run(program, Memories(launch.regions, pool, slab, registers, program.subcores, len(cores)))
             with np.errstate(all="ignore"):
-                run.finish(steps, Group(cores, dict(values.items())))
+                run.finish(steps, Group(cores, values))
             self.pools.give_back(pool)
             return list(run.findings.values())
 
@@ -61,7 +63,7 @@ class _Run:
         self.lowest_fault: int | None = None
         self.signalled = self.stuck = False
 
-    def finish(self, steps: Sequence[Step], everyone: Group) -> None:
+    def finish(self, steps: _Assembler, everyone: Group) -> None:
         self.place(0, everyone)
         while self.ready:
             self._round(steps)
@@ -71,13 +73,13 @@ class _Run:
                     self.place(index, group)
             self.blocked, self.signalled = [], False
 
-    def _round(self, steps: Sequence[Step]) -> None:
+    def _round(self, steps: _Assembler) -> None:
         ready = self.ready
         while ready:
             index = min(ready)
             group = ready.pop(index)
-            while index < len(steps):
-                following = self._take(steps[index], group, index)
+            while index < steps.length:
+                following = self._take(steps.step(index), group, index)
                 if following is None:
                     break
                 if ready and following >= min(ready):
@@ -99,14 +101,12 @@ class _Run:
     def place(self, index: int, group: Group) -> None:
         self.ready[index] = self.ready[index].merge(group) if index in self.ready else group
 
-    def scalars(self, nodes: Sequence[Expr], group: Group) -> list[list[int]]:
-        """The values of some expressions, core by core."""
-        values = Formula(nodes).evaluate(group, self.memories).values
-        return np.stack([group.spread(values[node]).astype(np.int64) for node in nodes], 1).tolist()  # type: ignore[no-any-return]
+    def evaluate(self, function: Callable[..., Any], group: Group) -> Any:
+        return function(group.values, Here(self.memories, group.cores, ()))
 
-    def report(self, site: ir.Site, values: Sequence[Expr], group: Group) -> None:
+    def report(self, site: ir.Site, values: Sequence[Any], group: Group) -> None:
         number = self.program.sites.index(site)
-        rows = self.scalars([self.program.rank, *values], group)
+        rows = np.stack([group.spread(each) for each in (group.values[self.program.rank], *values)], 1).tolist()
         for core, (rank, *found) in zip(group.cores.tolist(), rows, strict=True):
             self.findings.setdefault((core, number), Finding(rank, number, tuple(found)))
             if site.fatal and (self.lowest_fault is None or rank < self.lowest_fault):
@@ -114,68 +114,104 @@ class _Run:
 
 
 class _Assembler:
+    """Steps are made when first taken, because most checks never fail."""
+
     def __init__(self, program: ir.Program) -> None:
-        self.steps: list[Step] = []
-        self._ends: dict[object, int] = {}
-        self._add_body(program.body)
+        self._items: list[ir.Statement | Step] = []
+        self._after: dict[object, int] = {}
+        """Where a block ends, or an `If` goes when its condition is false."""
+        self._meetings: set[int] = set()
+        """The steps at which groups may be waiting for each other."""
+        self._lay_out(program.body)
+        self.length = len(self._items)
+        self.step = cache(self._make)
 
-    def _add_body(self, body: list[ir.Statement]) -> None:
+    def _lay_out(self, body: list[ir.Statement]) -> None:
+        items, after = self._items, self._after
         for statement in body:
-            self._add(statement)
+            here = len(items)
+            match statement:
+                case ir.If(_, then, otherwise, rare):
+                    items.append(statement)
+                    self._lay_out(then)
+                    items += [partial(self._go_after, otherwise_end := object())] if otherwise else []
+                    after[statement] = len(items)
+                    self._lay_out(otherwise)
+                    if otherwise:
+                        after[otherwise_end] = len(items)
+                    if otherwise or not rare:
+                        self._meetings.add(len(items))
+                case ir.Loop(nested):
+                    self._lay_out(nested)
+                    items.append(partial(_repeat, here))
+                case ir.Region(nested):
+                    self._lay_out(nested)
+                    if isinstance(statement, ir.Block):
+                        after[statement.label] = len(items)
+                        self._meetings.add(len(items))
+                case ir.Break(label):
+                    items.append(partial(self._go_after, label))
+                case _:
+                    items.append(statement)
 
-    def _add(self, statement: ir.Statement) -> None:
-        here, ends, add = len(self.steps), self._ends, self.steps.append
-        match statement:
-            case ir.Assign(target, value):
-                add(partial(_assign, target, value, Formula([value]), here + 1))
+    def _go_after(self, what: object, run: _Run, group: Group) -> int:
+        return self._after[what]
+
+    def _make(self, here: int) -> Step:
+        match item := self._items[here]:
+            case ir.Assign(target, value) if item.reads:
+                return partial(_load, target, formula(value), here + 1)
+            case ir.Assign():
+                function = self._straight_run(here)
+                return lambda run, group: function(group.values, None)
             case ir.Map():
-                add(partial(_over_lanes, Mapper(statement), here + 1))
+                return partial(_over_lanes, mapper(item), here + 1)
             case ir.Reduce():
-                add(partial(_over_lanes, Reducer(statement), here + 1))
-            case ir.If(condition, then, otherwise):
-                formula, skip, end = Formula([condition]), object(), object()
-                add(lambda run, group: _branch(condition, formula, here + 1, ends[skip], run, group))
-                self._add_body(then)
-                if otherwise:
-                    add(lambda run, group: ends[end])
-                ends[skip] = len(self.steps)
-                self._add_body(otherwise)
-                ends[end] = len(self.steps)
-            case ir.Loop(body):
-                self._add_body(body)
-                add(partial(_repeat, here))
-            case ir.Region(body):
-                self._add_body(body)
-                if isinstance(statement, ir.Block):
-                    ends[statement.label] = len(self.steps)
-            case ir.Break(label):
-                add(lambda run, group: ends[label])
-            case ir.Report():
-                add(partial(_report, statement, here + 1))
+                return partial(_over_lanes, reducer(item), here + 1)
+            case ir.If(condition):
+                return partial(_branch, formula(condition), here + 1, self._after[item])
+            case ir.Report(site, values):
+                return partial(_report, site, formula(*values), here + 1)
             case ir.Signal(counter, value):
-                add(partial(_signal, Mapper(ir.Map((), (ir.Store(counter, value),))), here + 1))
-            case ir.Wait(counter, value):
-                assert counter.dtype is int64
-                add(partial(_wait, statement, Load(counter) < value, here))
+                return partial(_signal, mapper(ir.Map((), (ir.Store(counter, value),))), here + 1)
+            case ir.Wait(counter, value, site):
+                return partial(_wait, site, formula(Load(counter) < value), here)
+        assert not isinstance(item, ir.Statement)
+        return item
+
+    def _straight_run(self, here: int) -> Callable[..., Any]:
+        """Assignments, and the checks among them, as one function that stops at a check that fails."""
+        script, first = Script(), here
+        settle = script.refer(uniform)
+        while here < self.length and (here == first or here not in self._meetings):
+            item = self._items[here]
+            if isinstance(item, ir.Assign) and not item.reads:
+                name = script.value(item.value)
+                if item.value.operands:
+                    script.add(f"if {name}.ndim: {name} = {settle}({name})")
+                script.assign(item.target, name)
+                here += 1
+            elif isinstance(item, ir.If) and item.rare:
+                name = script.value(item.condition)
+                script.add(f"if {name}.any() if {name}.ndim else {name}: return {here}")
+                here = self._after[item]
+            else:
+                break
+        return script.finish(str(here))
 
 
-def _assign(target: Expr, value: Expr, formula: Formula, following: int, run: _Run, group: Group) -> int:
-    result = formula.evaluate(group, run.memories).values[value]
-    if result.ndim:
-        result = uniform(result)
-        if result.base is not None and result.ndim:
-            result = result.copy()  # it may be a view of memory
-    group.values[target] = result
+def _load(target: Expr, function: Callable[..., Any], following: int, run: _Run, group: Group) -> int:
+    group.values[target] = uniform(run.evaluate(function, group)[0].copy())  # it may be a view of memory
     return following
 
 
-def _over_lanes(action: Callable[[Group, Memories], None], following: int, run: _Run, group: Group) -> int:
+def _over_lanes(action: Action, following: int, run: _Run, group: Group) -> int:
     action(group, run.memories)
     return following
 
 
-def _branch(condition: Expr, formula: Formula, then: int, otherwise: int, run: _Run, group: Group) -> int | None:
-    holds = uniform(formula.evaluate(group, run.memories).values[condition])
+def _branch(function: Callable[..., Any], then: int, otherwise: int, run: _Run, group: Group) -> int | None:
+    holds = uniform(function(group.values, None)[0])
     if not holds.ndim:
         return then if holds else otherwise
     run.place(then, group.select(holds))
@@ -186,31 +222,28 @@ def _branch(condition: Expr, formula: Formula, then: int, otherwise: int, run: _
 def _repeat(head: int, run: _Run, group: Group) -> int | None:
     if run.lowest_fault is None:
         return head
-    goes_on = np.array(run.scalars([run.program.rank], group))[:, 0] <= run.lowest_fault
+    goes_on = group.spread(group.values[run.program.rank]) <= run.lowest_fault
     if goes_on.any():
         run.place(head, group.select(goes_on))
     return None
 
 
-def _report(statement: ir.Report, following: int, run: _Run, group: Group) -> int | None:
-    run.report(statement.site, statement.values, group)
-    return None if statement.site.fatal else following
+def _report(site: ir.Site, function: Callable[..., Any], following: int, run: _Run, group: Group) -> int | None:
+    run.report(site, run.evaluate(function, group), group)
+    return None if site.fatal else following
 
 
-def _signal(store: Mapper, following: int, run: _Run, group: Group) -> int:
+def _signal(store: Action, following: int, run: _Run, group: Group) -> int:
     store(group, run.memories)
     run.signalled = True
     return following
 
 
-def _wait(statement: ir.Wait, too_early: Expr, here: int, run: _Run, group: Group) -> int | None:
-    blocked = uniform(Formula([too_early]).evaluate(group, run.memories).values[too_early])
-    if blocked.ndim:
-        raise Diverges(blocked)
-    if not blocked:
+def _wait(site: ir.Site, too_early: Callable[..., Any], here: int, run: _Run, group: Group) -> int | None:
+    if not agreed(run.evaluate(too_early, group)[0]):
         return here + 1
     if run.stuck:
-        run.report(statement.site, (), group)
+        run.report(site, (), group)
     else:
         run.blocked.append((here, group))
     return None

@@ -5,7 +5,7 @@ Arrays here have one axis for the cores and one for each axis of lanes; any of t
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from ...drivers import Buffer
 from ...drivers.host import bytes_at
-from ...ir.access import Memory, Scope
+from ...ir.access import Access, Memory, Scope
 from ...memory.pool import SlabLayout
+from .groups import agreed
 
 Bytes = NDArray[np.uint8]
 
@@ -35,14 +36,36 @@ class Memories:
         self._pool, self._slab, self._subcores = pool.array, slab, subcores
         self._registers, self._register_layout = np.empty(cores * registers.nbytes, np.uint8), registers
 
-    def locate(self, memory: Memory, base: Any, cores: Any) -> tuple[Bytes, Any]:
-        """The buffer that holds a memory, and where in it the memory starts for each core."""
+    def locate(self, memory: Memory, base: Any) -> tuple[Bytes, Any, int, int]:
+        """The buffer that holds a memory, where the first one starts, their spacing, and the cores that share one."""
         if memory.scope is Scope.GLOBAL:
-            return self._regions[int(base)], 0
+            return self._regions[agreed(base)], 0, 0, 1
         if memory.scope is Scope.REGISTER:
-            return self._registers, cores * self._register_layout.nbytes + self._register_layout.offsets[memory]
-        slots = cores if self._subcores == 1 else cores // self._subcores
-        return self._pool, slots * self._slab.nbytes + (self._slab.offsets[memory] + base * memory.size)
+            return self._registers, self._register_layout.offsets[memory], self._register_layout.nbytes, 1
+        return self._pool, self._slab.offsets[memory] + base * memory.size, self._slab.nbytes, self._subcores
+
+
+class Here(NamedTuple):
+    """The cores and the lanes that a statement is running on."""
+
+    memories: Memories
+    cores: NDArray[np.int64]
+    shape: tuple[int, ...]
+
+    def lane(self, axis: int) -> NDArray[np.int32]:
+        return np.indices((1, *self.shape), np.int32, sparse=True)[1 + axis]
+
+    def lanes(self, access: Access, base: Any, offset: Any, strides: Sequence[Any], index: Any, mask: Any) -> Lanes:
+        buffer, start, spacing, sharing = self.memories.locate(access.memory, base)
+        start, cores, size = start + offset, self.cores, access.dtype.size
+        starts: Any
+        if spacing and sharing == 1 and not start.ndim and (low := int(cores[0])) + len(cores) - 1 == cores[-1]:
+            first = int(start) + low * spacing
+            starts = range(first, first + len(cores) * spacing, spacing)
+        else:
+            starts = cores // sharing * spacing + start.ravel() if spacing or not start.ndim else start.ravel()
+        byte_strides = tuple([agreed(stride) * size for stride in strides])
+        return Lanes(buffer, access.dtype.storage, starts, self.shape, byte_strides, index, mask)
 
 
 class Lanes(NamedTuple):
@@ -50,7 +73,7 @@ class Lanes(NamedTuple):
 
     buffer: Bytes
     dtype: np.dtype[Any]
-    starts: NDArray[np.int64]
+    starts: NDArray[np.int64] | range
     shape: tuple[int, ...]
     strides: tuple[int, ...]
     """In bytes."""
@@ -61,11 +84,12 @@ class Lanes(NamedTuple):
         """The lanes themselves, if they are all active and the cores' starts are evenly spaced."""
         if self.index is not None or self.mask is not None:
             return None
-        starts = self.starts.ravel().tolist()
-        step = starts[1] - starts[0] if len(starts) > 1 else 0
-        if starts != ([starts[0]] * len(starts) if step == 0 else list(range(starts[0], starts[-1] + step, step))):
-            return None
-        return self._strided(starts[0], len(starts), step)
+        if isinstance(self.starts, range):
+            return self._strided(self.starts.start, len(self.starts), self.starts.step)
+        starts = self.starts.tolist()
+        first, step = starts[0], starts[min(1, len(starts) - 1)] - starts[0]
+        even = [first] * len(starts) if step == 0 else list(range(first, first + step * len(starts), step))
+        return self._strided(first, len(starts), step) if starts == even else None
 
     def read(self) -> NDArray[Any]:
         if (view := self.view()) is not None:
@@ -93,12 +117,19 @@ class Lanes(NamedTuple):
                 offsets, values = offsets[mask], values[mask]
             self._elements()[offsets.ravel()] = values.flatten()  # in one dimension, the last write wins
 
+    def write_result(self, ufunc: np.ufunc, arguments: Sequence[Any]) -> None:
+        """Have an operation write straight to the lanes where it can, which saves a pass over memory."""
+        view = self.view()
+        result = ufunc(*arguments, out=view)
+        if view is None:
+            self.write(result)
+
     def _strided(self, start: int, count: int, step: int) -> NDArray[Any]:
         return np.ndarray((count, *self.shape), self.dtype, self.buffer, start, (step, *self.strides))
 
     def _windows(self) -> tuple[NDArray[Any], NDArray[np.int64]]:
         """The pattern at every start from the lowest to the highest, and which each core takes."""
-        starts = self.starts.ravel()
+        starts = np.asarray(self.starts)
         first = int(starts.min())
         step = int(np.gcd.reduce(starts - first))
         return self._strided(first, (int(starts.max()) - first) // step + 1, step), (starts - first) // step
@@ -109,7 +140,7 @@ class Lanes(NamedTuple):
         return np.ndarray(count, self.dtype, self.buffer, 0, (1,))
 
     def _offsets(self) -> tuple[NDArray[np.int64], Any]:
-        offsets = self.starts
+        offsets = np.reshape(self.starts, (-1, *[1] * len(self.shape)))
         if self.index is not None:
             offsets = offsets + self.index.astype(np.int64) * self.dtype.itemsize
         for lane, stride in zip(np.indices(self.shape, sparse=True), self.strides, strict=True):
