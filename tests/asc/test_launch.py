@@ -1,0 +1,187 @@
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import ascgpu
+from ascgpu import acl, asc
+from ascgpu.demo import kernels
+from ascgpu.demo.kernels import global_tensor
+from tests.support.kernels import ub_tensor
+
+
+def addends(length):
+    x = np.arange(length, dtype=np.float32)
+    return x, 2 * x, np.zeros_like(x)
+
+
+@pytest.mark.parametrize(("blocks", "length"), [(1, 1), (3, 50_001), (7, 0), (200, 20_000)])
+def test_any_number_of_blocks_and_elements(backend, blocks, length):
+    x, y, z = addends(length)
+    kernels.add[blocks](x, y, z, length)
+    np.testing.assert_array_equal(z, 3 * x)
+
+
+def test_each_wave_starts_with_fresh_local_memory(backend):
+    @asc.jit
+    def kernel(out):
+        local = ub_tensor(asc.int32, 0, 8)
+        global_tensor(out).set_value(asc.get_block_idx(), local.get_value(3) * asc.get_block_num())
+        local.set_value(3, 5)
+
+    out = np.zeros(150, np.int32)
+    kernel[150](out)
+    assert (out == -150).all()
+
+
+def test_arguments_that_overlap_share_their_bytes(backend):
+    @asc.jit
+    def kernel(octets, words):
+        global_tensor(octets).set_value(3, 1)
+        global_tensor(words).set_value(1, global_tensor(words).get_value(0) + 1)
+
+    memory = np.zeros(3, np.int32)
+    kernel[1](memory.view(np.int8)[1:6], memory[1:])
+    assert memory.tolist() == [0, 1, 2]
+
+
+def test_inputs_may_be_strided_unaligned_or_read_only(backend):
+    x, _, z = addends(100)
+    unaligned = np.frombuffer(b"." + x.tobytes(), np.float32, offset=1)
+    kernels.add[2](x[::-1], unaligned, z, 100)
+    assert (z == 99).all()
+
+
+def read_only(array):
+    array.flags.writeable = False
+    return array
+
+
+@pytest.mark.parametrize(
+    ("change", "error", "message"),
+    [
+        ({"z": read_only(np.zeros(8, np.float32))}, ValueError, "`z` is read-only"),
+        ({"z": np.zeros(16, np.float32)[::2]}, ValueError, "`z` must be C-contiguous"),
+        ({"x": [1.0] * 8}, TypeError, "`x` must be a NumPy or CuPy array.*not list"),
+        ({"x": np.zeros(8, ">f4")}, TypeError, "`x`: .*byte order"),
+        ({"x": np.zeros(8, object)}, TypeError, "`x`: dtype object"),
+        ({"x": np.zeros(8, np.complex64)}, TypeError, "`x`: kernels do not take complex64"),
+        ({"length": 2**31}, ValueError, r"np\.int64"),
+        ({"width": 1}, TypeError, "unexpected keyword argument 'width'"),
+    ],
+)
+def test_wrong_arguments(interpreted, change, error, message):
+    with pytest.raises(error, match=message):
+        kernels.add[1](**dict(zip("xyz", addends(8), strict=True), length=8) | change)
+
+
+@pytest.mark.parametrize(("launch", "error"), [(0, ValueError), (65536, ValueError), (1.0, TypeError), ((1, 5), TypeError)])
+def test_wrong_launches(interpreted, launch, error):
+    with pytest.raises(error, match=r"number of blocks|stream"):
+        kernels.add[launch](*addends(8), 8)
+
+
+def test_a_kernel_is_not_a_host_function():
+    with pytest.raises(TypeError, match=r"add\[8\]"):
+        kernels.add(*addends(8), 8)
+    with pytest.raises(TypeError, match="`fast` is not implemented"):
+        asc.jit(fast=True)
+    with pytest.raises(ascgpu.CompileError, match="only be used inside"):
+        asc.get_block_idx()
+
+
+def test_device_addresses_on_a_stream(device):
+    x, _, z = addends(100)
+    address, stream = acl.aclrtMalloc(800, 0), acl.aclrtCreateStream()
+    acl.aclrtMemcpy(address, 800, x, 400, acl.ACL_MEMCPY_HOST_TO_DEVICE)
+    pointer = asc.GlobalAddress(address, np.float32)
+    kernels.add[2, stream](pointer, x, pointer + 100, 100)
+    acl.aclrtSynchronizeStream(stream)
+    acl.aclrtMemcpy(z, 400, address + 400, 400, acl.ACL_MEMCPY_DEVICE_TO_HOST)
+    np.testing.assert_array_equal(z, 2 * x)
+    with pytest.raises(ascgpu.KernelError, match=r"bytes 404\.\.803 of `z`, which has 800"):
+        kernels.add[1](x, x, pointer + 101, 100)
+    acl.aclrtFree(address)
+    for stray in (pointer, asc.GlobalAddress(x.ctypes.data, np.float32)):
+        kernels.add[1](stray, x, z, 0)
+        with pytest.raises(ascgpu.KernelError, match="`x`, which is empty, freed or no device address"):
+            kernels.add[1](stray, x, z, 8)
+
+
+def test_a_retyped_pointer_cannot_split_an_element(backend):
+    @asc.jit
+    def kernel(octets, skip):
+        global_tensor(asc.GlobalAddress(octets + skip, asc.int32)).set_value(0, -1)
+
+    octets = np.zeros(8, np.uint8)
+    kernel[1](octets, 4)
+    with pytest.raises(ascgpu.KernelError, match="misaligned-address"):
+        kernel[1](octets, 1)
+    assert octets.tolist() == [0] * 4 + [255] * 4
+
+
+@asc.jit
+def fault_or_spin(data, first_faulty, spins):
+    block = asc.get_block_idx()
+    if block == first_faulty or block == first_faulty + 2:
+        global_tensor(data).set_value(-1, 7)
+    while spins and block > first_faulty:
+        pass
+
+
+def test_a_fault_names_the_lowest_core_halts_the_rest_and_leaves_the_device_usable(backend):
+    memory = np.zeros(3, np.int32)
+    with pytest.raises(ascgpu.KernelError) as caught:
+        fault_or_spin[4](memory[1:2], 1, backend != "stand-in")  # whose blocks run one at a time, the last first
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (error.kind, error.core, error.filename) == ("gm-out-of-bounds", 1, __file__)
+    assert error.lineno == fault_or_spin.__wrapped__.__code__.co_firstlineno + 4
+    assert not memory.any()
+    fault_or_spin[4](memory, 9, False)
+
+
+def test_at_warn_a_stray_write_is_dropped(backend):
+    x, y, z = addends(16)
+    with ascgpu.configure(check="warn"), pytest.warns(ascgpu.KernelWarning, match="gm-out-of-bounds") as caught:
+        kernels.add[1](x, y[:10], z[:12], 16)
+    assert len(caught) == 2
+    np.testing.assert_array_equal(z, [*(3 * x[:10]), np.nan, np.nan, 0, 0, 0, 0])
+
+
+@pytest.mark.parametrize("blocks", [1, 3])
+def test_ctrl_c_stops_an_endless_kernel(backend, blocks):
+    data = np.zeros(1 << 20, np.int32)
+    fault_or_spin[1](data, -5, False)
+    threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        fault_or_spin[blocks](data, -5, True)
+    fault_or_spin[blocks](data, -5, False)
+
+
+def add_is_right(length):
+    x, y, z = addends(length)
+    kernels.add[16](x, y, z, length)
+    return bool((z == 3 * x).all())
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_threads_and_forked_children_can_launch():
+    with ascgpu.configure(backend="numpy" if ascgpu.settings().backend == "numpy" else "native"):
+        with ThreadPoolExecutor(4) as pool:
+            assert all(pool.map(add_is_right, range(300_000, 300_016)))
+        with multiprocessing.get_context("fork").Pool(1) as children:
+            assert children.apply_async(add_is_right, (400_000,)).get(60)
+
+
+def test_cupy_arrays_work_on_any_backend(cupy):
+    x, y, z = addends(1000)
+    for backend in ("cupy", "numpy"):
+        on_gpu = cupy.asarray(z)
+        with ascgpu.configure(backend=backend):
+            kernels.add[2](cupy.asarray(x), y, on_gpu, 1000)
+        np.testing.assert_array_equal(on_gpu.get(), 3 * x)

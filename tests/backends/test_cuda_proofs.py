@@ -1,0 +1,126 @@
+"""Evidence on the CUDA path that needs no GPU. Every test that takes `backend` adds to it, on the stand-in."""
+
+import inspect
+import re
+import subprocess
+
+import numpy as np
+import pytest
+
+import ascgpu
+from ascgpu import asc
+from ascgpu.backends.c import program as renderer
+from ascgpu.demo import kernels
+from ascgpu.drivers.nvrtc import THREADS, CudaCompiler
+from tests.support.stand_in_gpu import DeviceFault, compile_with_nvrtc, real_nvrtc
+
+needs_nvrtc = pytest.mark.skipif(real_nvrtc() is None, reason="CuPy with NVRTC is not installed")
+
+
+def rows(width=200):
+    x = np.random.default_rng(0).random((2, width), np.float32)
+    return x, np.argsort(x).astype(np.uint32), np.zeros_like(x)
+
+
+@asc.jit
+def shift_through_ub(x, out):
+    local = asc.LocalTensor(asc.float32, asc.TPosition.VECCALC, 0, 400)
+    asc.data_copy(local, kernels.global_tensor(x), 400)
+    asc.pipe_barrier(asc.PipeID.PIPE_ALL)
+    asc.data_copy(kernels.global_tensor(out), local[8:], 392)
+
+
+def without_barrier(number, monkeypatch):
+    """Have the renderer leave out one barrier; give the list that counts them."""
+    original, seen = renderer._Renderer._statement, []
+
+    def statement(self, statement, write):
+        lines = original(self, statement, write)
+        seen.extend(line for line in lines if lines == ["BARRIER();"])
+        return [] if lines == ["BARRIER();"] and len(seen) == number else lines
+
+    monkeypatch.setattr(renderer._Renderer, "_statement", statement)
+    return seen
+
+
+def test_removing_a_barrier_is_caught(stand_in, monkeypatch):
+    x, _, out = rows()
+    backend = stand_in.new_backend()
+    seen = without_barrier(0, monkeypatch)
+    with stand_in.in_place(backend):
+        shift_through_ub[1](x, out)
+    assert len(seen) == 3  # before the copy in, before the copy out, and before the next wave's fill
+    monkeypatch.undo()
+    backend = stand_in.new_backend()
+    without_barrier(3, monkeypatch)
+    with stand_in.in_place(backend), pytest.raises(DeviceFault, match="data race"):
+        shift_through_ub[1](x, out)
+
+
+def test_the_real_number_of_threads(stand_in, monkeypatch):
+    monkeypatch.setattr(stand_in.gpu, "threads", THREADS)
+    x, index, out = rows()
+    with stand_in.in_place(stand_in.new_backend()):
+        kernels.permute_rows[1](x, index, out, 2, 200, kernels.scatter_row)
+    np.testing.assert_array_equal(np.take_along_axis(out, index, 1), x)
+
+
+@pytest.fixture
+def dumped(tmp_path, monkeypatch, interpreted):
+    """Gives the file that a launch of a fresh copy of a kernel dumps."""
+    monkeypatch.setenv("ASCGPU_DUMP", str(tmp_path))
+
+    def dump(kernel, *arguments, suffix="cu"):
+        asc.jit(kernel.__wrapped__)[1](*arguments)
+        return next(tmp_path.glob(f"*.{suffix}"))
+
+    return dump
+
+
+@needs_nvrtc
+@pytest.mark.parametrize("name", ["add", "gather", "scatter"])
+def test_ptx_has_16_byte_accesses_no_spills_and_exact_arithmetic(dumped, name):
+    x, index, out = rows()
+    row_function = getattr(kernels, f"{name}_row", None)
+    path = dumped(kernels.permute_rows, x, index, out, 2, 200, row_function) if row_function else dumped(kernels.add, x, x, out, 8)
+    options = CudaCompiler(90).options
+    ptx = compile_with_nvrtc(path.read_text(), ["-arch=compute_90", *options[1:]], "getPTX")[0].decode()
+    report = compile_with_nvrtc(path.read_text(), [*options, "--ptxas-options=-v"])[1]
+    for direction in ("ld", "st"):
+        assert re.search(rf"\b{direction}\.(global\.)?(v4\.[ubf]32|v2\.[ub]64)", ptx)
+    assert not re.search(r"\.ftz\b|\bfma\.|\.local\b", ptx)
+    assert set(re.findall(r"(\d+) bytes spill", report)) == {"0"}
+    assert int(re.search(r"(\d+) bytes smem", report)[1]) < 256  # so the registers are in registers
+
+
+@needs_nvrtc
+def test_a_card_newer_than_nvrtc_gets_ptx(dumped):
+    source = dumped(shift_through_ub, *rows()[::2]).read_text()
+    assert CudaCompiler(80).compile(source).startswith(b"\x7fELF")
+    assert b".entry ascgpu_entry" in CudaCompiler(990).compile(source)
+    with pytest.raises(ascgpu.BackendError, match="cannot compile for sm_30"):
+        CudaCompiler(30)
+
+
+def test_the_dumped_c_builds_with_no_options(dumped, compiled_backend):
+    path = dumped(shift_through_ub, *rows()[::2], suffix="c")
+    subprocess.run(["cc", "-c", "-Werror=implicit-function-declaration", path, "-o", path.with_suffix(".o")], check=True)
+
+
+@needs_nvrtc
+def test_the_stand_in_takes_what_cupy_takes(stand_in):
+    import cupy
+
+    fake = stand_in.modules["cupy"]
+    pairs = [(fake, cupy), *((getattr(fake.cuda, name), getattr(cupy.cuda, name)) for name in ("runtime", "nvrtc"))]
+    pairs += [(fake.cuda, cupy.cuda), *((getattr(fake.cuda, name), getattr(cupy.cuda, name)) for name in ("Stream", "Module", "Device"))]
+    checked = 0
+    for ours, theirs in pairs:
+        for name, member in vars(ours).items():
+            if isinstance(member, int):
+                assert name == "id" or getattr(theirs, name) == member
+            elif inspect.isfunction(member) and not name.startswith("_"):
+                names = list(inspect.signature(member).parameters)
+                assert list(inspect.signature(getattr(theirs, name)).parameters)[: len(names)] == names
+                checked += 1
+    assert checked > 15

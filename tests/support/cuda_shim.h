@@ -1,0 +1,25 @@
+/* Enough of CUDA for generated kernels to build as host C++. The rest is in cuda_runner.cpp. */
+struct Index { unsigned x; };
+extern __thread Index threadIdx, blockIdx;
+int meet_block(int line, int vote);
+unsigned __match_any_sync(unsigned members, unsigned long long value);
+
+#define __device__
+#define __global__
+#define __grid_constant__
+#define __launch_bounds__(threads)
+#define __forceinline__ inline
+#define __noinline__
+#define __shared__ static /* blocks run one after another */
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __syncthreads() (void)meet_block(__LINE__, 0)
+#define __syncthreads_or(vote) meet_block(__LINE__, vote)
+#define __threadfence()
+
+/* Relaxed, as in CUDA, so that ThreadSanitizer takes no ordering from them. */
+template <class T, class U> T atomicAdd(T *word, U value) { return __atomic_fetch_add(word, value, __ATOMIC_RELAXED); }
+template <class T, class U> T atomicExch(T *word, U value) { return __atomic_exchange_n(word, value, __ATOMIC_RELAXED); }
+template <class T> void atomicMax(T *word, T value) {
+    T old = __atomic_load_n(word, __ATOMIC_RELAXED);
+    while (old < value && !__atomic_compare_exchange_n(word, &old, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {}
+}

@@ -1,0 +1,105 @@
+"""Running pieces of kernels."""
+
+import importlib.util
+import itertools
+import re
+import textwrap
+
+import numpy as np
+import pytest
+
+import ascgpu
+from ascgpu import asc
+from ascgpu.demo.kernels import global_tensor
+
+IMAGE = 8192
+"""Bytes of UB, and of GM, that each case has."""
+_module_numbers = itertools.count()
+
+
+def load_module(directory, source):
+    path = directory / f"kernels_{next(_module_numbers)}.py"
+    path.write_text("import numpy as np\nfrom ascgpu import asc\n" + textwrap.dedent(source), encoding="utf-8")
+    spec = importlib.util.spec_from_file_location(path.stem, path)
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+@asc.jit
+def ub_tensor(dtype: asc.ConstExpr, address, count):
+    return asc.LocalTensor(dtype, asc.TPosition.VECCALC, address, count)
+
+
+@asc.jit
+def _each_case(ub_images, gm_images, table, body: asc.ConstExpr, columns: asc.ConstExpr):
+    case, dtype = asc.get_block_idx(), ub_images.dtype
+    count = IMAGE // dtype.sizeof()
+    ub, gm = ub_tensor(dtype, 0, count), asc.GlobalTensor()
+    gm.set_global_buffer(gm_images + case * count, count)
+    image = global_tensor(ub_images + case * count)
+    asc.data_copy(ub, image, count)
+    numbers = ()
+    for column in asc.static_range(columns):
+        numbers += (global_tensor(table).get_value(case * columns + column),)
+    asc.pipe_barrier(asc.PipeID.PIPE_ALL)
+    body(ub, gm, *numbers)
+    asc.pipe_barrier(asc.PipeID.PIPE_ALL)
+    asc.data_copy(image, ub, count)
+
+
+def random_elements(rng, shape, dtype):
+    """Any bits for an integer type; for a float type, finite values whose sums round."""
+    dtype = np.dtype(dtype)
+    if dtype.kind in "iu":
+        return rng.integers(0, 256, (*shape[:-1], shape[-1] * dtype.itemsize), np.uint8).view(dtype)
+    return (rng.standard_normal(shape) * 100).astype(dtype)
+
+
+def run_cases(body, dtype, cases, prepare=None, seed=0):
+    """Run `body(ub, gm, *case)` for each case, on a block and on random images of its own.
+
+    Gives the images before and after.
+    """
+    shape = (len(cases), IMAGE // np.dtype(dtype).itemsize)
+    before = [random_elements(np.random.default_rng([seed, side]), shape, dtype) for side in range(2)]
+    for index, case in enumerate(cases if prepare else ()):
+        prepare(before[0][index], before[1][index], *case)
+    after = [image.copy() for image in before]
+    table = np.array([[int(number) % (1 << 64) for number in case] for case in cases], np.uint64).view(np.int64)
+    _each_case[len(cases)](*after, table, body, table.shape[1])
+    return before, after
+
+
+def check_cases(body, reference, dtype, cases, prepare=None):
+    """Every byte of UB and GM must be what `reference(ub, gm, *case)` leaves there, guards included."""
+    expected, actual = run_cases(body, dtype, cases, prepare)
+    for index, case in enumerate(cases):
+        with np.errstate(all="ignore"):
+            reference(expected[0][index], expected[1][index], *case)
+        for name, wanted, got in zip(("UB", "GM"), expected, actual, strict=True):
+            assert_same_bits(got[index], wanted[index], f"{name} of case {case}")
+
+
+def assert_same_bits(actual, expected, what=""):
+    """NaNs count as equal."""
+    assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape)
+    with np.errstate(invalid="ignore"):
+        both_nan = (actual != actual) & (expected != expected)
+    bits = [np.where(both_nan, np.zeros_like(each), each).ravel() for each in (actual, expected)]
+    word = f"u{min(actual.itemsize, 8)}"
+    np.testing.assert_array_equal(bits[0].view(word), bits[1].view(word), err_msg=what)
+
+
+def draw(make, count=24, seed=0):
+    """Cases made from `pick(low, high)`, an inclusive random integer."""
+    rng = np.random.default_rng(seed)
+    return [make(lambda low, high: int(rng.integers(low, high + 1))) for _ in range(count)]
+
+
+def fault(body, case, kind, message="", dtype=np.float32):
+    """The `KernelError` that a case must raise."""
+    with pytest.raises(ascgpu.KernelError, match=re.escape(message) or None) as caught:
+        run_cases(body, dtype, [case])
+    assert caught.value.kind == kind
+    return caught.value

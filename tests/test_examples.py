@@ -1,0 +1,27 @@
+import re
+import runpy
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.kernels import load_module
+
+ROOT = Path(__file__).parents[1]
+EXAMPLES = sorted((ROOT / "examples").rglob("*.py"))
+PAGES = [path for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))) if "```python" in path.read_text()]
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_example(backend, path, monkeypatch):
+    monkeypatch.setattr(sys, "argv", [str(path)])
+    with pytest.raises(SystemExit) as exit_:
+        runpy.run_path(str(path), run_name="__main__")
+    assert not exit_.value.code
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
+def test_the_code_of_a_page_runs(backend, path, tmp_path):
+    source = "\n".join(re.findall(r"```python\n(.*?)```", path.read_text(), re.DOTALL))
+    assert "assert " in source
+    load_module(tmp_path, source)
