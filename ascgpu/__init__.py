@@ -1,4 +1,4 @@
-"""Run Huawei Ascend programs on a CUDA GPU or a CPU: kernels (`asc`), operators (`ops`), the runtime (`acl`)."""
+"""Run Huawei Ascend programs on a GPU or a CPU: kernels (`asc`), operators (`ops`), the runtime (`acl`)."""
 
 from __future__ import annotations
 

@@ -25,14 +25,16 @@ def _info(_: argparse.Namespace) -> int:
         if isinstance(outcome, str):
             verdict = f"unavailable: {outcome}"
         else:
-            passed_over = "slower" if asked.backend == "auto" else "not asked for"
-            verdict = f"{'chosen' if outcome is chosen else f'available, but {passed_over}'}: {outcome.driver.description}"
+            passed_over = (
+                "available, but slower" if asked.backend == "auto" else "available, but not asked for"
+            )
+            verdict = f"{'chosen' if outcome is chosen else passed_over}: {outcome.driver.description}"
         print(f"  {name:7}{verdict}")
     chip = chips.BY_NAME[asked.chip]
-    ub = chip.memories["UB"] // chips.KIB
-    print(f"chip     {chip}: {chip.cube_cores} cube cores, {chip.vector_cores} vector cores, {ub} KiB of UB each")
+    cores = f"{chip.cube_cores} cube cores, {chip.vector_cores} vector cores"
+    print(f"chip     {chip}: {cores}, {chip.memories['UB'] // chips.KIB} KiB of UB")
     print(f"check    {asked.check}")
-    print(f"cache    {cache.directory() or 'none: there is no private, writable directory; set ASCGPU_CACHE_DIR'}")
+    print(f"cache    {cache.directory() or 'none: no private, writable directory; set ASCGPU_CACHE_DIR'}")
     return 0 if chosen else 1
 
 
@@ -57,10 +59,14 @@ def _run(options: argparse.Namespace) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="ascgpu", description="Run Huawei Ascend programs with no Ascend card.")
+    parser = argparse.ArgumentParser(
+        prog="ascgpu", description="Run Huawei Ascend programs with no Ascend card."
+    )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     commands.add_parser("info", help="show the backend and the chip in use, and why").set_defaults(act=_info)
-    commands.add_parser("demo", help="run, verify and time an operator and some kernels").set_defaults(act=_demo)
+    commands.add_parser("demo", help="run, verify and time an operator and some kernels").set_defaults(
+        act=_demo
+    )
     run = commands.add_parser("run", help="run a Python program in which `import asc` means ascgpu.asc")
     run.add_argument("-m", dest="module", action="store_true", help="PROGRAM is a module, as in `python -m`")
     run.add_argument("program", metavar="PROGRAM")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from typing import Any, Literal
 
 import numpy as np
@@ -49,9 +50,7 @@ class DType:
     @cached_property
     def numpy(self) -> np.dtype[Any]:
         if self.name == "bfloat16":
-            import ml_dtypes  # late, because it takes longer to import than NumPy
-
-            return np.dtype(ml_dtypes.bfloat16)
+            import_module("ml_dtypes")  # which teaches NumPy the name; late, because it is slow to import
         return np.dtype(self.name)
 
     @cached_property

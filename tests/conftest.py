@@ -59,7 +59,11 @@ class StandIn:
         attempt = selection.attempt
         with self._modules() as patch, ascgpu.configure(backend="cupy"):
             patch.setattr(drivers, "cuda", lambda: self.driver)
-            patch.setattr(selection, "attempt", lambda name: backend or self.backend if name == "cupy" else attempt(name))
+            patch.setattr(
+                selection,
+                "attempt",
+                lambda name: backend or self.backend if name == "cupy" else attempt(name),
+            )
             yield
 
 

@@ -10,11 +10,15 @@ from ascgpu.demo import workloads
 
 def ascgpu(*arguments, **variables):
     environment = os.environ | {"CUDA_VISIBLE_DEVICES": ""} | variables
-    result = subprocess.run([sys.executable, "-m", "ascgpu", *arguments], env=environment, capture_output=True, text=True)
+    result = subprocess.run(
+        [sys.executable, "-m", "ascgpu", *arguments], env=environment, capture_output=True, text=True
+    )
     return result.returncode, result.stdout + result.stderr
 
 
-@pytest.mark.parametrize(("compiler", "reason"), [("no-such-cc", "install gcc or clang"), ("false", "false failed")])
+@pytest.mark.parametrize(
+    ("compiler", "reason"), [("no-such-cc", "install gcc or clang"), ("false", "false failed")]
+)
 def test_without_a_working_compiler_auto_falls_back_and_says_why(compiler, reason):
     status, output = ascgpu("info", CC=compiler)
     assert status == 0
@@ -41,7 +45,9 @@ def test_the_demo_verifies_each_job(capsys):
     assert capsys.readouterr().out.count("verified") == 5
 
 
-@pytest.mark.parametrize("make", [workloads.aclnn_add, workloads.add_kernel, workloads.gather_kernel, workloads.scatter_kernel])
+@pytest.mark.parametrize(
+    "make", [workloads.aclnn_add, workloads.add_kernel, workloads.gather_kernel, workloads.scatter_kernel]
+)
 def test_a_workload_is_wrong_until_it_has_run(backend, make):
     with workloads.on_device() as device:
         job = make(device, 2 * workloads.ROW, "float16")

@@ -27,7 +27,7 @@ def test_each_layer_imports_only_those_below_it():
     wrong = []
     for path in ROOT.rglob("*.py"):
         layer = Path(path.relative_to(ROOT).parts[0]).stem
-        for package, name, *_ in (parts + [""] for parts in imports(path)):
+        for package, name, *_ in ([*parts, ""] for parts in imports(path)):
             upward = package == "ascgpu" and (height(name) > height(layer) or (layer, name) == ("ops", "asc"))
             if upward or (package == "cupy" and layer != "drivers"):
                 wrong.append((path.name, package, name))

@@ -33,5 +33,8 @@ def test_an_unknown_value_changes_nothing_and_lists_the_known_ones(monkeypatch):
 
 def test_the_full_check_level_is_refused_by_name(interpreted):
     x = np.zeros(8, np.float32)
-    with ascgpu.configure(check="full"), pytest.raises(ascgpu.ConfigError, match="check=full is not implemented"):
+    with (
+        ascgpu.configure(check="full"),
+        pytest.raises(ascgpu.ConfigError, match="check=full is not implemented"),
+    ):
         kernels.add[1](x, x, x, 8)

@@ -35,7 +35,9 @@ class aclOpExecutor(Handle):
 
 def _relative(tensor: aclTensor) -> View:
     size = tensor.dtype.size
-    return View(tensor.offset * size, tensor.dtype, tensor.shape, tuple(size * each for each in tensor.strides))
+    return View(
+        tensor.offset * size, tensor.dtype, tensor.shape, tuple(size * each for each in tensor.strides)
+    )
 
 
 def _view(name: str, tensor: aclTensor, driver: Driver) -> View:
@@ -59,7 +61,9 @@ def _pair(operator: Operator, in_place: bool) -> Iterator[Callable[..., Any]]:
     inputs = ["selfRef", *operator.tensors[1:]] if in_place else operator.tensors
     output = inputs[0] if in_place else "out"
     names = dict.fromkeys([*inputs, *operator.scalars, output])
-    signature = inspect.Signature([inspect.Parameter(each, inspect.Parameter.POSITIONAL_OR_KEYWORD) for each in names])
+    signature = inspect.Signature(
+        [inspect.Parameter(each, inspect.Parameter.POSITIONAL_OR_KEYWORD) for each in names]
+    )
 
     def get_workspace_size(*args: Any, **kwargs: Any) -> tuple[int, aclOpExecutor]:
         given = signature.bind(*args, **kwargs).arguments
@@ -67,8 +71,7 @@ def _pair(operator: Operator, in_place: bool) -> Iterator[Callable[..., Any]]:
         scalars = [live(each, given[each], aclScalar, _INVALID).value for each in operator.scalars]
         *sources, target = (tensor for _, tensor in tensors)
         task = operator.plan(sources, scalars, target)
-        if _relative(target).may_repeat_elements():
-            raise operator.invalid(f"`{output}` has strides that put several of its elements in one place")
+        operator.require_distinct(output, _relative(target))
         for each, tensor in tensors:
             if tensor.format not in PLAIN_FORMATS:
                 raise operator.invalid(f"`{each}` has format {tensor.format.name}, and must be ACL_FORMAT_ND")
@@ -77,7 +80,9 @@ def _pair(operator: Operator, in_place: bool) -> Iterator[Callable[..., Any]]:
 
     def run(workspace: int | None, workspaceSize: int, executor: aclOpExecutor, stream: Any) -> None:
         if isinstance(executor, aclOpExecutor) and executor.destroyed:
-            raise AclError(_INVALID, f"{name}: the executor has run already; get another from the first phase")
+            raise AclError(
+                _INVALID, f"{name}: the executor has run already; get another from the first phase"
+            )
         if live("executor", executor, aclOpExecutor, _INVALID).name != name:
             raise AclError(_INVALID, f"{name}: the executor is one for {executor.name}")
         integer("workspaceSize", workspaceSize, 0, _INVALID)

@@ -30,7 +30,9 @@ def integer(name: str, value: Any, low: int = 0, code: Status = Status.ACL_ERROR
     except TypeError:
         raise AclError(code, f"`{name}` must be an int, not {type_name(value)}") from None
     if not low <= number < _LIMIT:
-        raise AclError(code, f"`{name}` is {number}, and must be {f'at least {low}' if number < low else 'below 2**63'}")
+        raise AclError(
+            code, f"`{name}` is {number}, and must be {f'at least {low}' if number < low else 'below 2**63'}"
+        )
     return number
 
 
@@ -51,11 +53,15 @@ def live(name: str, handle: Any, kind: type[_H], code: Status = Status.ACL_ERROR
     return handle
 
 
-def device_bytes(name: str, address: int, nbytes: int, code: Status = Status.ACL_ERROR_RT_PARAM_INVALID) -> Place:
+def device_bytes(
+    name: str, address: int, nbytes: int, code: Status = Status.ACL_ERROR_RT_PARAM_INVALID
+) -> Place:
     """Where some bytes of device memory are. They must all be in one live allocation."""
     place = GLOBAL_MEMORY.find(address)
     if place is None:
         raise AclError(code, f"`{name}`: {GLOBAL_MEMORY.why_not_found(address)}")
     if nbytes > place.room:
-        raise AclError(code, f"`{name}` needs {nbytes} bytes, and its allocation has {place.room} from there on")
+        raise AclError(
+            code, f"`{name}` needs {nbytes} bytes, and its allocation has {place.room} from there on"
+        )
     return place

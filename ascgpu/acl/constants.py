@@ -15,7 +15,16 @@ def _enumeration(name: str, prefix: str, **values: int) -> type[enum.IntEnum]:
 aclDataType = _enumeration(
     "aclDataType",
     "ACL_",
-    **{"DT_UNDEFINED": -1, "FLOAT": 0, "FLOAT16": 1, "INT8": 2, "INT32": 3, "UINT8": 4, "INT16": 6, "UINT16": 7},
+    **{
+        "DT_UNDEFINED": -1,
+        "FLOAT": 0,
+        "FLOAT16": 1,
+        "INT8": 2,
+        "INT32": 3,
+        "UINT8": 4,
+        "INT16": 6,
+        "UINT16": 7,
+    },
     **{"UINT32": 8, "INT64": 9, "UINT64": 10, "DOUBLE": 11, "BOOL": 12, "STRING": 13, "COMPLEX64": 16},
     **{"COMPLEX128": 17, "BF16": 27, "INT4": 29, "UINT1": 30, "COMPLEX32": 33, "HIFLOAT8": 34},
     **{"FLOAT8_E5M2": 35, "FLOAT8_E4M3FN": 36, "FLOAT8_E8M0": 37},
@@ -47,5 +56,7 @@ VALUES = {name: member for each in _ENUMERATIONS for name, member in each.__memb
 _SPELLINGS = {"float32": "FLOAT", "float64": "DOUBLE", "bfloat16": "BF16"}
 DTYPES = {VALUES[f"ACL_{_SPELLINGS.get(each.name, each.name.upper())}"]: each for each in dtypes.ALL}
 """The data types that are implemented."""
-PLAIN_FORMATS = {VALUES[f"ACL_FORMAT_{name}"] for name in ("ND", "NCHW", "NHWC", "HWCN", "NDHWC", "NCDHW", "NC", "NCL")}
+PLAIN_FORMATS = {
+    VALUES[f"ACL_FORMAT_{name}"] for name in ("ND", "NCHW", "NHWC", "HWCN", "NDHWC", "NCDHW", "NC", "NCL")
+}
 """Those that only name a tensor's axes, and leave its layout to its strides."""

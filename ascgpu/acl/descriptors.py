@@ -99,7 +99,9 @@ def aclCreateTensor(
     storage = shape if storageDims is None else _dims("storageDims", storageDims)
     address = None if tensorData is None else integer("tensorData", tensorData) or None
     layout = member("format", format, aclFormat)
-    return aclTensor(shape, _data_type(dataType), strides, integer("offset", offset), layout, storage, address)
+    return aclTensor(
+        shape, _data_type(dataType), strides, integer("offset", offset), layout, storage, address
+    )
 
 
 def _tensor(tensor: aclTensor) -> aclTensor:

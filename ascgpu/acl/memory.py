@@ -34,7 +34,9 @@ def aclrtMalloc(size: int, policy: int = 0) -> int:
 def aclrtFree(devPtr: int) -> None:
     context, place = current_context(), device_bytes("devPtr", integer("devPtr", devPtr, 1), 0)
     if place.offset:
-        raise AclError(Status.ACL_ERROR_RT_PARAM_INVALID, f"`devPtr` is {place.offset} bytes into its allocation")
+        raise AclError(
+            Status.ACL_ERROR_RT_PARAM_INVALID, f"`devPtr` is {place.offset} bytes into its allocation"
+        )
     GLOBAL_MEMORY.free(place.allocation)
     context.allocations.discard(place.allocation)
 
@@ -52,7 +54,9 @@ def _side(name: str, where: Any, nbytes: int, *, written: bool) -> _Side:
     try:
         array = where if home_of(where) else np.asarray(memoryview(where))
     except (TypeError, ValueError):
-        raise invalid(f"`{name}` must be a device address, an array or a buffer, not {type_name(where)}") from None
+        raise invalid(
+            f"`{name}` must be a device address, an array or a buffer, not {type_name(where)}"
+        ) from None
     if array.dtype.hasobject:
         raise invalid(f"`{name}` holds Python objects, which have no bytes to copy")
     if nbytes > array.nbytes:

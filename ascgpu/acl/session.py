@@ -71,7 +71,9 @@ def current_context() -> Context:
         aclrtSetDevice(_Process.default_device)
     context: Context = getattr(_thread, "context", Context())
     if not context.users:
-        raise AclError(Status.ACL_ERROR_RT_CONTEXT_NULL, "this thread has no device; call aclrtSetDevice first")
+        raise AclError(
+            Status.ACL_ERROR_RT_CONTEXT_NULL, "this thread has no device; call aclrtSetDevice first"
+        )
     return context
 
 
@@ -115,7 +117,9 @@ def _release() -> None:
 
 def _device_id(deviceId: int) -> int:
     if integer("deviceId", deviceId, 0, Status.ACL_ERROR_RT_INVALID_DEVICEID) >= _DEVICES:
-        raise AclError(Status.ACL_ERROR_RT_INVALID_DEVICEID, f"`deviceId` is {deviceId}, and there is only device 0")
+        raise AclError(
+            Status.ACL_ERROR_RT_INVALID_DEVICEID, f"`deviceId` is {deviceId}, and there is only device 0"
+        )
     return deviceId
 
 

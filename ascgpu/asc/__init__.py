@@ -23,11 +23,22 @@ from .enums import HardEvent, PipeID, TPosition
 from .frontend.builtins import ConstExpr, static_range
 from .frontend.builtins import run_time_range as range
 from .instructions.data_copy import DataCopyParams, data_copy
-from .instructions.data_copy_pad import DataCopyExtParams, DataCopyPadExtParams, DataCopyPadParams, data_copy_pad
+from .instructions.data_copy_pad import (
+    DataCopyExtParams,
+    DataCopyPadExtParams,
+    DataCopyPadParams,
+    data_copy_pad,
+)
 from .instructions.pipe import TPipe
 from .instructions.queues import TBuf, TQue, TQueBind
 from .instructions.sync import pipe_barrier, set_flag, wait_flag
-from .instructions.system import ceildiv, get_block_idx, get_block_num, get_data_block_size_in_bytes, get_vec_len
+from .instructions.system import (
+    ceildiv,
+    get_block_idx,
+    get_block_num,
+    get_data_block_size_in_bytes,
+    get_vec_len,
+)
 from .instructions.vector import BinaryRepeatParams, add, duplicate
 from .kernel import jit
 from .pointers import GlobalAddress

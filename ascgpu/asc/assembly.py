@@ -26,7 +26,9 @@ from .parameters import Parameters
 BLOCKS = Input("blocks", int32)
 
 
-def assemble(kernel: DeviceFunction, parameters: Parameters, values: Sequence[Any], chip: Chip, check: str) -> Program:
+def assemble(
+    kernel: DeviceFunction, parameters: Parameters, values: Sequence[Any], chip: Chip, check: str
+) -> Program:
     memories = {name: Memory(name, Scope.SLOT, size) for name, size in chip.memories.items()}
     builder, block = Builder(kernel.source.locate(kernel.source.tree)), Var("block", int32)
     inputs = [BLOCKS, *(each for group in parameters.inputs for each in group)]
@@ -49,7 +51,9 @@ def assemble(kernel: DeviceFunction, parameters: Parameters, values: Sequence[An
         count(SLOT, BLOCKS, SLOTS, run_block, "block")
         program = replace(program, body=builder.body)
         bases = written_bases(program)
-        parameters.written = {number for number, group in enumerate(parameters.inputs) if bases.intersection(group[:1])}
+        parameters.written = {
+            number for number, group in enumerate(parameters.inputs) if bases.intersection(group[:1])
+        }
         return simplify(enforce_bounds(program, parameters.names))
 
 

@@ -40,10 +40,16 @@ def checked(function: _F) -> _F:
 
 def instruction(pipe: str | None, *, where: str = "kernel") -> Callable[[_F], _F]:
     """Trace each call as one instruction. `where` is `kernel`, `vf` (a vector function) or `anywhere`."""
-    return lambda function: cast(_F, wraps(function)(forms(function.__name__, pipe, function, where=where)))
+
+    def decorate(function: _F) -> _F:
+        return cast(_F, wraps(function)(forms(function.__name__, pipe, function, where=where)))
+
+    return decorate
 
 
-def forms(name: str, pipe: str | None, *functions: Callable[..., Any], where: str = "kernel") -> Callable[..., Any]:
+def forms(
+    name: str, pipe: str | None, *functions: Callable[..., Any], where: str = "kernel"
+) -> Callable[..., Any]:
     """An instruction with several forms. The annotations pick the first that fits."""
 
     def trace(*args: Any, **kwargs: Any) -> Any:
@@ -97,13 +103,20 @@ def within(name: str, value: Expr, low: Value, high: Value, severity: Severity |
 
 
 def multiple_of(name: str, value: Expr, unit: int, kind: str = "param-range") -> None:
-    require(value % unit == 0, kind, lambda given: f"`{name}` is {given}, and must be a multiple of {unit}.", value)
+    require(
+        value % unit == 0,
+        kind,
+        lambda given: f"`{name}` is {given}, and must be a multiple of {unit}.",
+        value,
+    )
 
 
 def on_chips(what: str, *arches: int) -> None:
     chip = this_core().chip
     if chip.arch not in arches:
-        raise Refusal("param-range", f"{what} needs {' or '.join(f'dav-{each}' for each in arches)}, not {chip}.")
+        raise Refusal(
+            "param-range", f"{what} needs {' or '.join(f'dav-{each}' for each in arches)}, not {chip}."
+        )
 
 
 def supported(dtype: DType, types: Collection[DType] | Mapping[int, Collection[DType]]) -> None:

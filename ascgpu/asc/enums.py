@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import enum
-from itertools import permutations
-from typing import Any
 
 
 class TPosition(enum.IntEnum):
@@ -39,7 +37,12 @@ _MEMORY_AT = {
     TPosition.C2: "BIAS",
     TPosition.C2PIPE2GM: "FIXBUF",
 }
-_MEMORY_AT_2002 = _MEMORY_AT | {TPosition.C1: "UB", TPosition.C2: "L0C", TPosition.CO2: "UB", TPosition.SPM: "L1"}
+_MEMORY_AT_2002 = _MEMORY_AT | {
+    TPosition.C1: "UB",
+    TPosition.C2: "L0C",
+    TPosition.CO2: "UB",
+    TPosition.SPM: "L1",
+}
 
 
 def memory_at(position: TPosition, arch: int) -> str:
@@ -57,7 +60,10 @@ class PipeID(enum.Enum):
     PIPE_ALL = "ALL"
 
 
-_PIPES = [pipe.value for pipe in PipeID if pipe is not PipeID.PIPE_ALL]
-_EVENTS = [f"{first}_{second}" for first, second in permutations(_PIPES, 2)] + ["V_V", "FIX_FIX"]
-HardEvent: Any = enum.Enum("HardEvent", _EVENTS, module=__name__)
+HardEvent = enum.Enum(
+    "HardEvent",
+    """MTE2_MTE1 MTE1_MTE2 MTE1_M M_MTE1 MTE2_V V_MTE2 MTE3_V V_MTE3 M_V V_M V_V MTE3_MTE1 MTE1_MTE3 MTE1_V
+    V_MTE1 MTE2_M M_MTE2 M_FIX FIX_M MTE3_MTE2 MTE2_MTE3 S_V V_S S_MTE2 MTE2_S S_MTE3 MTE3_S MTE2_FIX FIX_MTE2
+    FIX_S M_S FIX_MTE3 MTE3_FIX MTE1_FIX FIX_MTE1 FIX_FIX FIX_V V_FIX""",
+)
 """`A_B` is a flag that pipe A sets and pipe B waits for."""

@@ -72,7 +72,9 @@ class JitFunction(DeviceFunction):
         settings = config.requested()
         backend, chip = backend_named(settings.backend), chips.BY_NAME[settings.chip]
         values, constants = self._values(args, kwargs), self.constants
-        kinds = [kind_of(name, value, name in constants) for name, value in zip(self._names, values, strict=True)]
+        kinds = [
+            kind_of(name, value, name in constants) for name, value in zip(self._names, values, strict=True)
+        ]
         key = (backend, chip, settings.check, *kinds)
         compiled = self._compiled.get(key)
         if compiled is None or not compiled.dependencies.unchanged():
@@ -80,7 +82,9 @@ class JitFunction(DeviceFunction):
         handle = handle_of(stream, backend.driver)
         passed = Passed(compiled.parameters, values, backend.driver)
         try:
-            compiled.run(Launch([blocks, *passed.numbers], min(blocks, chip.vector_cores), passed.regions, handle))
+            compiled.run(
+                Launch([blocks, *passed.numbers], min(blocks, chip.vector_cores), passed.regions, handle)
+            )
         finally:
             passed.write_back()
 

@@ -64,16 +64,20 @@ def _dtype_of(name: str, value: Any) -> DType:
 
 
 class Parameters:
-    """The inputs of one compiled kernel. A pointer takes three: its region's base and size, and its offset."""
+    """The inputs of one compiled kernel. A pointer takes three: a base, a size and an offset."""
 
     def __init__(self, names: Sequence[str], kinds: Sequence[Kind]) -> None:
         self.names, self.kinds = names, kinds
         self.inputs: list[tuple[Input, ...]] = []
         for name, (role, dtype) in zip(names, kinds, strict=True):
             if role == "pointer":
-                self.inputs.append(tuple(Input(f"{name}_{part}", int64) for part in ("base", "size", "offset")))
+                self.inputs.append(
+                    tuple(Input(f"{name}_{part}", int64) for part in ("base", "size", "offset"))
+                )
             else:
-                self.inputs.append((Input(name, dtype),) if isinstance(dtype, DType) and role == "scalar" else ())
+                self.inputs.append(
+                    (Input(name, dtype),) if isinstance(dtype, DType) and role == "scalar" else ()
+                )
         self.written: set[int] = set()
         """The pointers that the kernel may store through."""
 
@@ -83,7 +87,9 @@ class Parameters:
         for number, (kind, inputs) in enumerate(zip(self.kinds, self.inputs, strict=True)):
             if kind.role == "pointer":
                 base, size, offset = inputs
-                traced[number] = GlobalAddress.into(Region(base, size, const(number, int64)), offset, dtypes.of(kind.detail))
+                traced[number] = GlobalAddress.into(
+                    Region(base, size, const(number, int64)), offset, dtypes.of(kind.detail)
+                )
             elif inputs:
                 traced[number] = inputs[0]
             elif isinstance(values[number], ConstExpr):

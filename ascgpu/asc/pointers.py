@@ -44,9 +44,11 @@ class GlobalAddress(Stateful):
             self.region, self.offset = address.region, address.offset
             return
         try:
-            self.region, self.offset = None, operator.index(address or 0)  # type: ignore[arg-type]
+            self.region, self.offset = None, operator.index(address or 0)
         except (TypeError, ValueError):
-            raise TypeError(f"an address must be an int or a GlobalAddress, not {type_name(address)}") from None
+            raise TypeError(
+                f"an address must be an int or a GlobalAddress, not {type_name(address)}"
+            ) from None
 
     @classmethod
     def into(cls, region: Region, offset: Expr, dtype: DType) -> GlobalAddress:

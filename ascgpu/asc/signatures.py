@@ -26,7 +26,9 @@ class _Mismatch(Exception):
         """How many arguments did fit."""
 
 
-def call_matching(name: str, forms: Sequence[Callable[..., Any]], args: Any, kwargs: Any) -> Callable[[], Any]:
+def call_matching(
+    name: str, forms: Sequence[Callable[..., Any]], args: Any, kwargs: Any
+) -> Callable[[], Any]:
     """The first form that takes these arguments, bound to them."""
     mismatches = []
     for form in forms:
@@ -84,7 +86,9 @@ def _fits(value: Any, hint: Any) -> bool:
     if hint == Number:
         return isinstance(value, Expr | int | float)
     if typing.get_origin(hint) is Sequence:
-        return isinstance(value, tuple | list) and all(_fits(item, typing.get_args(hint)[0]) for item in value)
+        return isinstance(value, tuple | list) and all(
+            _fits(item, typing.get_args(hint)[0]) for item in value
+        )
     return hint is Any or isinstance(value, hint)
 
 

@@ -89,7 +89,9 @@ class Tensor(Stateful):
         align = align or ALIGNMENTS[memory.name]
         bounds = Bounds(f"`{operand}`", size, window, self.start, align, argument, whole_blocks)
         offset = wide(self.start + cast(at, int64))
-        return Access(memory, dtype or self.dtype, base, offset, tuple(map(wide, strides)), index, mask, bounds)
+        return Access(
+            memory, dtype or self.dtype, base, offset, tuple(map(wide, strides)), index, mask, bounds
+        )
 
     def __getitem__(self, key: Any) -> Self:
         """`tensor[k:]`, or `tensor[k]`: the tensor from element k on."""
@@ -179,13 +181,17 @@ class LocalTensor(Tensor):
         require(
             (start >= 0) & (start <= end) & (end <= memory.size),
             "buffer-capacity",
-            lambda first, last: f"The tensor takes bytes {first}..{last - 1} of {memory.name}, which has {memory.size}.",
+            lambda first, last: (
+                f"The tensor takes bytes {first}..{last - 1} of {memory.name}, which has {memory.size}."
+            ),
             *(start, end),
         )
         self._place(memory, _whole(memory), start, end)
 
     @classmethod
-    def at(cls, dtype: DType, position: TPosition, start: Expr, nbytes: Expr, buffer: Expr = NO_BUFFER) -> Self:
+    def at(
+        cls, dtype: DType, position: TPosition, start: Expr, nbytes: Expr, buffer: Expr = NO_BUFFER
+    ) -> Self:
         """A tensor in space that has been reserved, and so checked."""
         tensor, memory = cls(dtype, position), local_memory(position)
         tensor._place(memory, _whole(memory), start, start + nbytes)

@@ -27,7 +27,9 @@ def enforce_bounds(program: Program, arguments: Sequence[str]) -> Program:
 
     def handle(statement: Statement) -> None:
         shape = statement.shape if isinstance(statement, Map | Reduce) else ()
-        accesses = [(each, "reads") for each in statement.reads] + [(each, "writes") for each in statement.writes]
+        accesses = [(each, "reads") for each in statement.reads] + [
+            (each, "writes") for each in statement.writes
+        ]
         # At `warn`, a check must not stray either when it loads an index or a mask.
         clipped = Substitution(_load_clipped, _clip)
         guarded = clipped.expression if level() == "warn" else lambda node: node
@@ -37,7 +39,12 @@ def enforce_bounds(program: Program, arguments: Sequence[str]) -> Program:
             if access.bounds
         ]
         if level() == "warn" and passed:
-            branch(~all_of(*passed), lambda: emit(clipped.statement(statement)), lambda: emit(statement), rare=True)
+            branch(
+                ~all_of(*passed),
+                lambda: emit(clipped.statement(statement)),
+                lambda: emit(statement),
+                rare=True,
+            )
         else:
             emit(statement)
 
@@ -100,7 +107,9 @@ class _Check:
             fails = reduce("any", self.shape, strays)
         else:
             before, after = self.access.reach(self.shape)
-            fails = let(~idle & ((self.access.offset < low - before) | (self.access.offset > high - after)), "fails")
+            fails = let(
+                ~idle & ((self.access.offset < low - before) | (self.access.offset > high - after)), "fails"
+            )
             if self.access.mask is not None:
                 fails = choose(fails, lambda: reduce("any", self.shape, strays), lambda: fails)
         branch(fails, self._report, rare=True)
@@ -159,7 +168,11 @@ class _Check:
 
         if self.access.memory is GLOBAL and self.verb == "writes" and self.bounds.whole_blocks:
             advice = f"\nThis copy moves whole {BLOCK}-byte blocks; use data_copy_pad for a ragged tail."
-            branch((first >= low) & (first < high) & (end - high < BLOCK), as_kind("tail-overrun", advice), as_kind(self._kind))
+            branch(
+                (first >= low) & (first < high) & (end - high < BLOCK),
+                as_kind("tail-overrun", advice),
+                as_kind(self._kind),
+            )
         else:
             as_kind(self._kind)()
 

@@ -23,7 +23,9 @@ def deliver(program: Program, findings: Iterable[Finding]) -> None:
     Higher ranks are halted at a moment that depends on timing, so what they found is left out.
     """
     warned = set()
-    for rank, index, values in sorted(findings, key=lambda each: (each.rank, program.sites[each.site].fatal, each)):
+    for rank, index, values in sorted(
+        findings, key=lambda each: (each.rank, program.sites[each.site].fatal, each)
+    ):
         site = program.sites[index]
         details = (site.kind, site.explain(*values), site.location, rank, site.pipe)
         if site.fatal:

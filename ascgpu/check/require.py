@@ -42,7 +42,9 @@ def report(kind: str, explanation: Explanation, *values: Value, severity: Severi
     way_out = "\nWith check=warn the kernel would run on." if fatal and severity is not Severity.FATAL else ""
 
     def explain(*reported: int) -> str:
-        return (explanation if isinstance(explanation, str) else explanation(*reported[: len(values)])) + way_out
+        return (
+            explanation if isinstance(explanation, str) else explanation(*reported[: len(values)])
+        ) + way_out
 
     site = Site(kind, explain, current().location, current().pipe, fatal)
     emit(Report(site, tuple(cast(value, int64) for value in values)))

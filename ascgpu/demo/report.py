@@ -27,7 +27,9 @@ def run_demo() -> int:
     for title, make, dtype in _JOBS:
         with config.configure(chip=chip.name), workloads.on_device() as device:
             job = make(device, 1 << power, dtype)
-            ours, theirs = (min(repeat(side, number=1, repeat=runs)) for side, runs in ((job.run, 4), (job.numpy, 3)))
+            ours, theirs = (
+                min(repeat(side, number=1, repeat=runs)) for side, runs in ((job.run, 4), (job.numpy, 3))
+            )
             right = job.verify()
         wrong += not right
         times = f"{ours * 1e3:7.2f} ms {theirs * 1e3:7.2f} ms {theirs / ours:7.2f}x"

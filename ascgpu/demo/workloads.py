@@ -47,7 +47,9 @@ class Device:
         acl.aclrtMemcpy(array, array.nbytes, pointer.offset, array.nbytes, acl.ACL_MEMCPY_DEVICE_TO_HOST)
         return array
 
-    def workload(self, launch: Callable[..., object], numpy: Callable[..., Array], *arrays: Array) -> Workload:
+    def workload(
+        self, launch: Callable[..., object], numpy: Callable[..., Array], *arrays: Array
+    ) -> Workload:
         """Both functions take the arrays, of which the last is the output."""
         pointers = [self.upload(array) for array in arrays]
 
@@ -92,10 +94,14 @@ def aclnn_add(device: Device, length: int, dtype: Any) -> Workload:
 
 def add_kernel(device: Device, length: int, dtype: Any) -> Workload:
     blocks = min(device.cores, -(-length // ROW))
-    return device.workload(lambda x, y, z: kernels.add[blocks](x, y, z, length), np.add, *_addends(length, dtype))
+    return device.workload(
+        lambda x, y, z: kernels.add[blocks](x, y, z, length), np.add, *_addends(length, dtype)
+    )
 
 
-def _permutation(device: Device, length: int, dtype: Any, row_function: Any, numpy: Any, width: int) -> Workload:
+def permutation(
+    device: Device, length: int, dtype: Any, row_function: Any, numpy: Any, width: int
+) -> Workload:
     x = random((length // width, width), dtype)
     columns = np.arange(width, dtype=dtypes.unsigned(x.itemsize).numpy)
     # Shifted copies of one shuffle: as scattered as a shuffle for each row, and much quicker to make.
@@ -112,7 +118,7 @@ def gather_kernel(device: Device, length: int, dtype: Any, width: int = ROW) -> 
     def take(x: Array, index: Array, out: Array) -> Array:
         return np.take_along_axis(x, index, axis=1)
 
-    return _permutation(device, length, dtype, kernels.gather_row, take, width)
+    return permutation(device, length, dtype, kernels.gather_row, take, width)
 
 
 def scatter_kernel(device: Device, length: int, dtype: Any, width: int = ROW) -> Workload:
@@ -120,4 +126,4 @@ def scatter_kernel(device: Device, length: int, dtype: Any, width: int = ROW) ->
         np.put_along_axis(out, index, x, axis=1)
         return out
 
-    return _permutation(device, length, dtype, kernels.scatter_row, put, width)
+    return permutation(device, length, dtype, kernels.scatter_row, put, width)

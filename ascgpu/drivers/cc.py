@@ -38,7 +38,9 @@ class HostCompiler(Compiler):
             with tempfile.TemporaryDirectory(prefix="ascgpu-") as directory:
                 output = Path(directory, "kernel.so")
                 command = [*self.command, "-x", "c", "-", "-o", str(output)]
-                result = subprocess.run(command, input=source, capture_output=True, text=True, errors="replace")
+                result = subprocess.run(
+                    command, input=source, capture_output=True, text=True, errors="replace"
+                )
                 if result.returncode:
                     raise BackendError(f"{self.command[0]} failed:\n{result.stderr[-2000:]}".strip())
                 return output.read_bytes()
@@ -63,6 +65,8 @@ def _cpu() -> list[str]:
     """What `-march=native` depends on. Machines that share a home must not share its output."""
     try:
         with Path("/proc/cpuinfo").open() as lines:
-            return [line for line in iter(lambda: lines.readline().strip(), "") if line.startswith(_CPU_FIELDS)]
+            return [
+                line for line in iter(lambda: lines.readline().strip(), "") if line.startswith(_CPU_FIELDS)
+            ]
     except OSError:
         return [platform.machine(), platform.node()]

@@ -85,7 +85,9 @@ class CudaDriver(Driver):
         except BackendError:
             raise
         except (RuntimeError, OSError) as error:
-            raise BackendError(f"NVRTC is missing ({error}); install ascgpu[cuda12] or ascgpu[cuda13]") from error
+            raise BackendError(
+                f"NVRTC is missing ({error}); install ascgpu[cuda12] or ascgpu[cuda13]"
+            ) from error
 
     def load(self, binary: bytes) -> object:
         with self._device:
@@ -93,7 +95,9 @@ class CudaDriver(Driver):
             try:
                 module.load(binary)
             except RuntimeError as error:
-                raise BackendError(f"the GPU cannot load compiled code ({error}); update its driver") from error
+                raise BackendError(
+                    f"the GPU cannot load compiled code ({error}); update its driver"
+                ) from error
             return module.get_function(ENTRY)
 
     def workers(self, slots: int, nbytes: int) -> int:

@@ -21,7 +21,13 @@ class CudaCompiler(Compiler):
         self._exact = capability in known
         older = max(each for each in known if each <= capability)
         target = f"sm_{capability}" if self._exact else f"compute_{older}"
-        self.options = [f"-arch={target}", "--std=c++17", "--fmad=false", "--ftz=false", f"-DTHREADS={THREADS}"]
+        self.options = [
+            f"-arch={target}",
+            "--std=c++17",
+            "--fmad=false",
+            "--ftz=false",
+            f"-DTHREADS={THREADS}",
+        ]
         self.identity = repr(("nvrtc", nvrtc.getVersion(), self.options))
 
     def compile(self, source: str) -> bytes:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from .. import dtypes
-from ..dtypes import DType, bfloat16, bool_, float16, float32, float64, uint16, uint32
+from ..dtypes import DType, bool_, float32, float64
 from . import ops
 from .expr import Apply, Const, Expr, Value, known, same
 from .ops import Op
@@ -66,7 +66,13 @@ def _shortcut(op: Op, left: Expr, right: Expr) -> Expr | None:
         return left
     if constant == 1 and op is ops.REMAINDER:
         return const(0, left.dtype)
-    if constant is True and op is ops.XOR and isinstance(left, Apply) and left.op is op and known(left.arguments[1]):
+    if (
+        constant is True
+        and op is ops.XOR
+        and isinstance(left, Apply)
+        and left.op is op
+        and known(left.arguments[1])
+    ):
         return left.arguments[0]
     if constant is True and op in (ops.AND, ops.OR):
         return left if op is ops.AND else right
@@ -133,7 +139,9 @@ def where(condition: Value, x1: Value, x2: Value, /) -> Expr:
     chosen, other = _alike(x1, x2)
     if known(condition) is not None:
         return chosen if known(condition) else other
-    return chosen if same(chosen, other) else Apply(ops.WHERE, (as_expr(condition), chosen, other), chosen.dtype)
+    return (
+        chosen if same(chosen, other) else Apply(ops.WHERE, (as_expr(condition), chosen, other), chosen.dtype)
+    )
 
 
 def all_of(*conditions: Value) -> Expr:
@@ -196,9 +204,7 @@ def bitcast(x: Expr, dtype: DType) -> Expr:
 
 def widen(x: Expr) -> Expr:
     """A 16-bit float as float32; anything else as it is."""
-    if x.dtype is bfloat16:
-        return bitcast(cast(bitcast(x, uint16), uint32) << 16, float32)
-    return _apply(ops.CONVERT, float32, x) if x.dtype is float16 else x
+    return _apply(ops.CONVERT, float32, x) if x.dtype.is_narrow_float else x
 
 
 def cast(value: Value, dtype: DType) -> Expr:
@@ -214,20 +220,11 @@ def cast(value: Value, dtype: DType) -> Expr:
         return cast(widen(value), dtype)
     if dtype is bool_:
         return value != 0
-    if dtype is bfloat16:
-        return _round_to_bfloat16(cast(value, float32))
-    if dtype is float16:
+    if dtype.is_narrow_float:
         value = cast(value, float32)
     elif value.dtype.kind == "float" and dtype.is_integer:
         return _saturate(value, dtype)
     return _apply(ops.CONVERT, dtype, value)
-
-
-def _round_to_bfloat16(x: Expr) -> Expr:
-    bits = bitcast(x, uint32)
-    nearest_even = bits + 0x7FFF + ((bits >> 16) & 1)
-    quiet_nan = bits | 0x400000
-    return bitcast(cast(where(x == x, nearest_even, quiet_nan) >> 16, uint16), bfloat16)
 
 
 def _saturate(x: Expr, dtype: DType) -> Expr:

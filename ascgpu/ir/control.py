@@ -156,7 +156,11 @@ def _snapshot(variable: Var) -> Expr:
 
 
 def _settled(
-    samples: dict[Key, list[Sample]], patterns: dict[Key, Pattern], entry: State, head: State, first_change: int
+    samples: dict[Key, list[Sample]],
+    patterns: dict[Key, Pattern],
+    entry: State,
+    head: State,
+    first_change: int,
 ) -> bool:
     """Note what the body leaves for its next turn; say whether `patterns` already allowed for it."""
     builder = current()
@@ -172,7 +176,9 @@ def _settled(
     return settled
 
 
-def count(start: Expr, stop: Expr, step: Expr, body: Callable[[Expr, Junction], object], name: str = "i") -> None:
+def count(
+    start: Expr, stop: Expr, step: Expr, body: Callable[[Expr, Junction], object], name: str = "i"
+) -> None:
     """Python's `for i in range(start, stop, step)`, for a step that is not zero. It never wraps."""
     builder, key = current(), (object(), name)
     start, stop, step = let(start, "start"), let(stop, "stop"), let(step, "step")

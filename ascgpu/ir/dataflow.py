@@ -15,7 +15,9 @@ def written_bases(program: Program) -> set[Input]:
     for statement in program.statements:
         if isinstance(statement, Assign):
             assigned[statement.target].append(statement.value)
-    pending = [each.base for statement in program.statements for each in statement.writes if each.memory is GLOBAL]
+    pending = [
+        each.base for statement in program.statements for each in statement.writes if each.memory is GLOBAL
+    ]
     found: set[Input] = set()
     while pending:
         for node in walk([pending.pop()]):

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ..dtypes import DType, float16
+from ..dtypes import DType
 
 _INTEGERS = frozenset({"int", "uint"})
 _NUMBERS = _INTEGERS | {"float"}
@@ -51,10 +51,10 @@ def _maximum(left: Any, right: Any) -> Any:
 
 def _converter(source: DType, target: DType) -> Callable[[Any], Any]:
     storage = target.storage
-    if source is float16:
-        return lambda value: value.view(np.float16).astype(storage)
-    if target is float16:
-        return lambda value: value.astype(np.float16).view(storage)
+    if source.is_narrow_float:
+        return lambda value: value.view(source.numpy).astype(storage)
+    if target.is_narrow_float:
+        return lambda value: value.astype(target.numpy).view(storage)
     # The scalar type converts as `astype` does, arrays included, and is several times quicker on a scalar.
     return storage.type
 
@@ -82,7 +82,9 @@ EQUAL = Op("equal", _ANY, operator.eq)
 LESS = Op("less", _NUMBERS, operator.lt)
 LESS_EQUAL = Op("less_equal", _NUMBERS, operator.le)
 WHERE = Op("where", _ANY, _where)
-CONVERT = Op("convert", _ANY, _converter)  # partial: a float fits its integer type; float16 only meets float32
+CONVERT = Op(
+    "convert", _ANY, _converter
+)  # partial: a float fits its integer type; 16-bit floats meet float32
 REINTERPRET = Op("reinterpret", _NUMBERS, _reinterpreter)
 
 COMPARISONS = frozenset({EQUAL, LESS, LESS_EQUAL})
@@ -92,4 +94,4 @@ CHANGE_TYPE = frozenset({CONVERT, REINTERPRET})
 
 
 def function_of(op: Op, source: DType, target: DType) -> Callable[..., Any]:
-    return op.function(source, target) if op in CHANGE_TYPE else op.function  # type: ignore[no-any-return]
+    return op.function(source, target) if op in CHANGE_TYPE else op.function

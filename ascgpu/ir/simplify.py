@@ -37,7 +37,9 @@ def _leaves(body: list[ir.Statement]) -> bool:
 class _Simplifier:
     def __init__(self, program: ir.Program) -> None:
         self._rank = program.rank
-        self._assignments = Counter(each.target for each in program.statements if isinstance(each, ir.Assign))
+        self._assignments: Counter[Expr] = Counter(
+            each.target for each in program.statements if isinstance(each, ir.Assign)
+        )
         self._seen: Counter[Expr] = Counter()
         self._nodes: dict[object, Expr] = {}
         """One node for each distinct expression."""
@@ -108,7 +110,9 @@ class _Simplifier:
         condition = self._expression(statement.condition)
         if known(condition) is not None:
             taken, dropped = (statement.then, statement.otherwise)[:: 1 if known(condition) else -1]
-            self._assignments.subtract(each.target for each in ir.descend(dropped) if isinstance(each, ir.Assign))
+            self._assignments.subtract(
+                each.target for each in ir.descend(dropped) if isinstance(each, ir.Assign)
+            )
             return self.body(taken)
         then, after_then = self._scoped(statement.then, condition)
         otherwise, after_otherwise = self._scoped(statement.otherwise, condition, holds=False)
@@ -153,7 +157,9 @@ class _Simplifier:
     def _access(self, access: Access) -> Access:
         base, offset, *strides = map(self._expression, (access.base, access.offset, *access.strides))
         access = access.with_lane_parts(self._expression)
-        return Access(access.memory, access.dtype, base, offset, tuple(strides), access.index).masked(access.mask)
+        return Access(access.memory, access.dtype, base, offset, tuple(strides), access.index).masked(
+            access.mask
+        )
 
     def _expression(self, node: Expr) -> Expr:
         if node not in self._done:

@@ -34,7 +34,9 @@ def verify(program: Program) -> None:
         for statement in body:
             for holds, rule in _rules(statement, program, defined, labels):
                 if not holds:
-                    raise InvalidProgram(f"{program.name} breaks the rule that {rule}:\n{describe(statement)}")
+                    raise InvalidProgram(
+                        f"{program.name} breaks the rule that {rule}:\n{describe(statement)}"
+                    )
             for nested in statement.bodies.values():
                 visit(nested, labels | {statement.label} if isinstance(statement, Block) else labels)
 
@@ -61,7 +63,9 @@ def _rules(
         case Map(_, stores):
             yield all(each.access.dtype is each.value.dtype for each in stores), "stores do not convert"
             yield len(stores) == 1 or all(each.access.index is None for each in stores), "scatters are alone"
-            both = all(GLOBAL in {each.memory for each in side} for side in (statement.reads, statement.writes))
+            both = all(
+                GLOBAL in {each.memory for each in side} for side in (statement.reads, statement.writes)
+            )
             yield program.independent or not both, "only independent programs map GM onto GM"
         case If(condition):
             yield condition.dtype is bool_, "conditions are boolean"

@@ -30,7 +30,9 @@ def run(task: Task, inputs: Sequence[View], outputs: Sequence[View]) -> None:
 
 def _array(view: View) -> NDArray[Any]:
     low, high = view.span
-    return np.ndarray(view.shape, view.dtype.numpy, bytes_at(low, high - low), view.address - low, view.strides)
+    return np.ndarray(
+        view.shape, view.dtype.numpy, bytes_at(low, high - low), view.address - low, view.strides
+    )
 
 
 def _pieces(shape: tuple[int, ...]) -> Iterator[tuple[int | slice, ...]]:

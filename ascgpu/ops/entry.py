@@ -16,6 +16,7 @@ from ..errors import AclError
 from ..status import Status
 from .promotion import can_cast, promote, working_type
 from .task import Recipe, Task
+from .views import View
 
 MAX_RANK = 8
 
@@ -61,14 +62,26 @@ class Operator:
         if out is not None and out.shape != shape:
             raise self.invalid(f"the output has shape {list(out.shape)}, and must have {list(shape)}")
         if out is not None and not can_cast(promoted, out.dtype):
-            raise self.invalid(f"the result is {promoted}, which cannot be stored in an output of {out.dtype}")
+            raise self.invalid(
+                f"the result is {promoted}, which cannot be stored in an output of {out.dtype}"
+            )
         numbers = [self._scalar(*each, promoted) for each in zip(self.scalars, scalars, strict=True)]
         ones = tuple(bool(number == 1) for number in numbers)
         passed = [number for number, one in zip(numbers, ones, strict=True) if not one]
-        parts = [part for number in passed for part in (number.real, number.imag)] if promoted.kind == "complex" else passed
+        parts = (
+            [part for number in passed for part in (number.real, number.imag)]
+            if promoted.kind == "complex"
+            else passed
+        )
         inputs = tuple(tensor.dtype for tensor in tensors)
-        recipe = Recipe(self.name, self.formula, inputs, promoted, promoted if out is None else out.dtype, ones)
+        recipe = Recipe(
+            self.name, self.formula, inputs, promoted, promoted if out is None else out.dtype, ones
+        )
         return Task(recipe, shape, tuple(parts))
+
+    def require_distinct(self, name: str, output: View) -> None:
+        if output.may_repeat_elements():
+            raise self.invalid(f"`{name}` has strides that put several of its elements in one place")
 
     def _promote(self, left: DType, right: DType) -> DType:
         promoted = promote(left, right)
@@ -87,10 +100,14 @@ class Operator:
     def _scalar(self, name: str, number: bool | int | float | complex, promoted: DType) -> Any:
         kind = {float: dtypes.float64, complex: dtypes.complex128}.get(type(number), bool_)
         if not can_cast(kind, promoted):
-            raise self.invalid(f"`{name}` is {number!r}, which cannot be cast to the tensors' type, {promoted}")
+            raise self.invalid(
+                f"`{name}` is {number!r}, which cannot be cast to the tensors' type, {promoted}"
+            )
         try:
             with np.errstate(over="ignore"):
-                return working_type(promoted).numpy.type(bool(number) if promoted is bool_ else _wrapped(number, promoted))
+                return working_type(promoted).numpy.type(
+                    bool(number) if promoted is bool_ else _wrapped(number, promoted)
+                )
         except OverflowError:
             raise self.invalid(f"`{name}` is too large for any type") from None
 

@@ -36,7 +36,9 @@ class _Form(NamedTuple):
     """The last stride in elements, if it is 0 or 1."""
 
 
-def run(task: Task, inputs: Sequence[View], outputs: Sequence[View], backend: Backend, stream: object) -> None:
+def run(
+    task: Task, inputs: Sequence[View], outputs: Sequence[View], backend: Backend, stream: object
+) -> None:
     views = [*inputs, *outputs]
     shape, forms = _at_least_2d(views[0].shape, 1), _forms(views)
     crosswise = any(_crosswise(view) for view in views)
@@ -92,12 +94,17 @@ def _program(recipe: Recipe, forms: tuple[_Form, ...], rank: int) -> Program:
         corner = _corner(tile, shape, [*[ONE] * (rank - 2), rows, columns])
         accesses = []
         for (dtype, step), (base, strides) in zip(forms, layouts, strict=True):
-            offset = sum((index * stride for index, stride in zip(corner, strides, strict=True)), ZERO) * dtype.size
+            offset = (
+                sum((index * stride for index, stride in zip(corner, strides, strict=True)), ZERO)
+                * dtype.size
+            )
             last = strides[-1] if step is None else const(step, int64)
             stored = uint8 if dtype is bool_ else dtype  # not every byte is a valid bool
             accesses.append(Access(GLOBAL, stored, base, let(offset, "offset"), (strides[-2], last)))
         outputs = 2 if recipe.output.kind == "complex" else 1
-        tensors = [cast(load(each), form.dtype) for each, form in zip(accesses[:-outputs], forms, strict=False)]
+        tensors = [
+            cast(load(each), form.dtype) for each, form in zip(accesses[:-outputs], forms, strict=False)
+        ]
         results = zip(accesses[-outputs:], recipe.apply(tensors, scalars), strict=True)
         extents = minimum(rows, shape[-2] - corner[-2]), minimum(columns, shape[-1] - corner[-1])
         store(extents, *((target, cast(result, target.dtype)) for target, result in results))

@@ -51,6 +51,8 @@ def _call(operator: Operator, arrays: list[Any], scalars: list[Any], out: Any) -
     task = operator.plan(described, numbers, None if out is None else _describe(operator, "out", out))
     if out is not None and not is_writable(out):
         raise operator.invalid("`out` is read-only")
+    if out is not None:
+        operator.require_distinct("out", View(0, task.recipe.output, out.shape, out.strides))
     backend = current_backend()
     driver, home = backend.driver, home_of(arrays[0] if out is None else out)
     assert home is not None
@@ -59,8 +61,6 @@ def _call(operator: Operator, arrays: list[Any], scalars: list[Any], out: Any) -
     inputs = [move(array, driver) for array in arrays]
     views = [_view(array, each.dtype, driver) for array, each in zip(inputs, described, strict=True)]
     target = _view(result, task.recipe.output, driver)
-    if direct and target.may_repeat_elements():
-        raise operator.invalid("`out` has strides that put several of its elements in one place")
     execute(task, views, target, backend, None)
     if out is None or direct:
         return move(result, home)

@@ -16,7 +16,9 @@ Scalar: TypeAlias = Any
 OPERATORS: dict[str, Operator] = {}
 
 
-def elementwise(name: str, types: tuple[DType, ...], *, in_place: bool = False) -> Callable[[Any], Callable[..., Any]]:
+def elementwise(
+    name: str, types: tuple[DType, ...], *, in_place: bool = False
+) -> Callable[[Any], Callable[..., Any]]:
     """Enter a formula in the table, and put the operator's array function in its place."""
 
     def enter(formula: Callable[..., Any]) -> Callable[..., Any]:

@@ -25,7 +25,9 @@ class Recipe(NamedTuple):
         """From the real parts of the tensors and of the scalars that are passed to those of the result."""
         working = working_type(self.promoted)
         tensor_parts, scalar_parts = iter(tensors), iter(scalars)
-        arguments = [convert(convert(_take(tensor_parts, each), self.promoted), working) for each in self.inputs]
+        arguments = [
+            convert(convert(_take(tensor_parts, each), self.promoted), working) for each in self.inputs
+        ]
         arguments += [1 if one else _take(scalar_parts, working) for one in self.ones]
         result = convert(convert(self.formula(*arguments), self.promoted), self.output)
         return [result.real, result.imag] if isinstance(result, Complex) else [result]

@@ -34,12 +34,17 @@ class View(NamedTuple):
     def parts(self) -> list[View]:
         """The real and imaginary parts of a complex view; any other view itself."""
         part = dtypes.component(self.dtype)
-        return [self._replace(address=self.address + at, dtype=part) for at in range(0, self.dtype.size, part.size)]
+        return [
+            self._replace(address=self.address + at, dtype=part)
+            for at in range(0, self.dtype.size, part.size)
+        ]
 
     def may_repeat_elements(self) -> bool:
         """Whether two indices might name one place. Only a view that interleaves its axes is misjudged."""
         reach = self.dtype.size
-        for stride, extent in sorted((abs(stride), extent) for extent, stride in zip(self.shape, self.strides, strict=True)):
+        for stride, extent in sorted(
+            (abs(stride), extent) for extent, stride in zip(self.shape, self.strides, strict=True)
+        ):
             if extent > 1 and stride < reach:
                 return 0 not in self.shape
             reach += stride * (extent - 1)
@@ -57,7 +62,9 @@ def dense_strides(shape: Sequence[int], size: int) -> tuple[int, ...]:
 def collapse(views: Sequence[View]) -> list[View]:
     """Views of one shape with as few axes as pair their elements alike, in the first one's memory order."""
     shape = views[0].shape
-    order = sorted((axis for axis in range(len(shape)) if shape[axis] > 1), key=lambda axis: -abs(views[0].strides[axis]))
+    order = sorted(
+        (axis for axis in range(len(shape)) if shape[axis] > 1), key=lambda axis: -abs(views[0].strides[axis])
+    )
     extents: list[int] = []
     strides: list[list[int]] = []
     for axis in order:

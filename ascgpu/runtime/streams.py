@@ -28,7 +28,9 @@ def handle_of(stream: object, driver: Driver) -> object:
     if stream is None:
         return None
     if not isinstance(stream, Stream):
-        raise TypeError(f"the stream must come from acl.aclrtCreateStream or be None, not {type_name(stream)}")
+        raise TypeError(
+            f"the stream must come from acl.aclrtCreateStream or be None, not {type_name(stream)}"
+        )
     if stream.destroyed:
         raise ValueError("the stream has been destroyed")
     return stream.handle(driver)

@@ -90,7 +90,13 @@ def test_bad_memory_calls_change_nothing(device):
 
 def test_descriptors_give_back_what_they_were_given():
     described = acl.aclCreateTensor([3, 2], acl.ACL_BF16, [1, 3], 4, acl.ACL_FORMAT_NC, [10], None)
-    getters = (acl.aclGetViewShape, acl.aclGetDataType, acl.aclGetViewStrides, acl.aclGetViewOffset, acl.aclGetFormat)
+    getters = (
+        acl.aclGetViewShape,
+        acl.aclGetDataType,
+        acl.aclGetViewStrides,
+        acl.aclGetViewOffset,
+        acl.aclGetFormat,
+    )
     assert [get(described) for get in (*getters, acl.aclGetStorageShape)] == [[3, 2], 27, [1, 3], 4, 35, [10]]
     acl.aclDestroyTensor(described)
     fails(161002, "destroyed", acl.aclDestroyTensor, described)
@@ -103,7 +109,11 @@ def test_descriptors_give_back_what_they_were_given():
 
 
 def test_add_on_views_in_two_phases(device):
-    x, y, out = upload(np.arange(8, dtype=np.float32)), upload(np.array([9, 10, 20], np.int16)), acl.aclrtMalloc(48, 0)
+    x, y, out = (
+        upload(np.arange(8, dtype=np.float32)),
+        upload(np.array([9, 10, 20], np.int16)),
+        acl.aclrtMalloc(48, 0),
+    )
     transposed, row = tensor(x, [3, 2], [1, 3], offset=2), tensor(y, [2], offset=1, dtype=acl.ACL_INT16)
     stream, alpha = acl.aclrtCreateStream(), acl.aclCreateScalar(0.5, acl.ACL_FLOAT16)
     target = tensor(out, [3, 2], [4, 2])
@@ -124,7 +134,15 @@ def test_add_refuses_views_that_it_cannot_trust(device):
     fails(161002, "`out` needs 36 bytes", first_phase, good, good, one, tensor(address, [8], offset=1))
     fails(161002, "multiple of its element", first_phase, tensor(address + 2, [1]), good, one, good)
     fails(161002, "in one place", first_phase, good, good, one, tensor(address, [8], [0]))
-    fails(161002, "FRACTAL_NZ", first_phase, good, tensor(address, [8], layout=acl.ACL_FORMAT_FRACTAL_NZ), one, good)
+    fails(
+        161002,
+        "FRACTAL_NZ",
+        first_phase,
+        good,
+        tensor(address, [8], layout=acl.ACL_FORMAT_FRACTAL_NZ),
+        one,
+        good,
+    )
     size, executor = first_phase(good, good, one, good)
     fails(161002, "one for aclnnAdd", acl.aclnnInplaceAdd, None, size, executor, None)
     acl.aclrtFree(address)

@@ -25,7 +25,9 @@ def by_count(ub, gm, path, to, start, count):
 
 def offsets(pick, path, per_block):
     """A destination and a source, of which only those in UB need start a block."""
-    return [pick(0, 200) if in_gm else pick(0, 20) * per_block for in_gm in (path == UB_TO_GM, path == GM_TO_UB)]
+    return [
+        pick(0, 200) if in_gm else pick(0, 20) * per_block for in_gm in (path == UB_TO_GM, path == GM_TO_UB)
+    ]
 
 
 @pytest.mark.parametrize("dtype", [np.int8, np.float16, np.uint64])
@@ -51,9 +53,17 @@ def test_a_ragged_count_is_rounded_down_with_a_warning(backend):
     ("case", "kind", "message"),
     [
         ((GM_TO_UB, 8, 0, 4096), "misaligned-address", "`dst` starts at byte 16 of UB"),
-        ((GM_TO_UB, 16, 0, 4096), "local-out-of-bounds", "bytes 32..8223 of UB, but the tensor is bytes 0..8191"),
+        (
+            (GM_TO_UB, 16, 0, 4096),
+            "local-out-of-bounds",
+            "bytes 32..8223 of UB, but the tensor is bytes 0..8191",
+        ),
         ((GM_TO_UB, -16, 0, 16), "local-out-of-bounds", "bytes -32..-1"),
-        ((GM_TO_UB, 0, 1, 4096), "gm-out-of-bounds", "`src` reads bytes 2..8193 of `gm_images`, which has 8192"),
+        (
+            (GM_TO_UB, 0, 1, 4096),
+            "gm-out-of-bounds",
+            "`src` reads bytes 2..8193 of `gm_images`, which has 8192",
+        ),
         ((GM_TO_UB, 0, 1 << 61, 16), "gm-out-of-bounds", ""),
         ((GM_TO_UB, 0, -(1 << 62), 16), "gm-out-of-bounds", ""),
         ((UB_TO_GM, 4091, 0, 16), "tail-overrun", "use data_copy_pad"),
@@ -82,7 +92,9 @@ def test_pieces_have_gaps_between_them(backend):
         src = src.copy()
         for piece in range(count):
             for element in range(8 * length):
-                dst[to + 8 * piece * (length + dst_gap) + element] = src[start + 8 * piece * (length + src_gap) + element]
+                dst[to + 8 * piece * (length + dst_gap) + element] = src[
+                    start + 8 * piece * (length + src_gap) + element
+                ]
 
     def case(pick):
         return (path := pick(0, 2), *offsets(pick, path, 8), pick(0, 12), pick(0, 9), pick(0, 7), pick(0, 7))
@@ -145,7 +157,9 @@ def test_exactly_the_bytes_asked_for_reach_gm(backend):
     def reference(ub, gm, to, count, length, src_gap, dst_gap):
         for piece in range(count):
             for byte in range(length):
-                gm[to + piece * (length + dst_gap) + byte] = ub[piece * 32 * (-(-length // 32) + src_gap) + byte]
+                gm[to + piece * (length + dst_gap) + byte] = ub[
+                    piece * 32 * (-(-length // 32) + src_gap) + byte
+                ]
 
     cases = draw(lambda pick: (pick(0, 99), pick(0, 9), pick(0, 300), pick(0, 3), pick(0, 50)), 40)
     check_cases(padded_out, reference, np.uint8, cases)
@@ -168,4 +182,10 @@ def test_padding_faults(backend, case, kind, message):
 @pytest.mark.filterwarnings("ignore::ascgpu.KernelWarning")
 def test_a_stride_cannot_wrap_back_into_bounds(backend, check):
     with ascgpu.configure(check=check):
-        fault(padded_in, (0, 5, 32, (1 << 62) - 32, 0, 0, 0, 0), "gm-out-of-bounds", "leaves every memory", np.int8)
+        fault(
+            padded_in,
+            (0, 5, 32, (1 << 62) - 32, 0, 0, 0, 0),
+            "gm-out-of-bounds",
+            "leaves every memory",
+            np.int8,
+        )

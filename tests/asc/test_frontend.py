@@ -126,7 +126,9 @@ def test_constants_that_are_equal_in_python_are_kept_apart(interpreted):
 
 
 def test_editing_the_file_does_not_change_a_loaded_kernel(interpreted, tmp_path):
-    module = load_module(tmp_path, "from tests.asc.test_frontend import put\n@asc.jit\ndef kernel(out): put(out, 1)\n")
+    module = load_module(
+        tmp_path, "from tests.asc.test_frontend import put\n@asc.jit\ndef kernel(out): put(out, 1)\n"
+    )
     (tmp_path / f"{module.__name__}.py").write_text("gone = True\n")
     assert result_of(module.kernel) == [1]
 

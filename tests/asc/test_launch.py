@@ -80,7 +80,9 @@ def test_wrong_arguments(interpreted, change, error, message):
         kernels.add[1](**dict(zip("xyz", addends(8), strict=True), length=8) | change)
 
 
-@pytest.mark.parametrize(("launch", "error"), [(0, ValueError), (65536, ValueError), (1.0, TypeError), ((1, 5), TypeError)])
+@pytest.mark.parametrize(
+    ("launch", "error"), [(0, ValueError), (65536, ValueError), (1.0, TypeError), ((1, 5), TypeError)]
+)
 def test_wrong_launches(interpreted, launch, error):
     with pytest.raises(error, match=r"number of blocks|stream"):
         kernels.add[launch](*addends(8), 8)
@@ -137,7 +139,9 @@ def fault_or_spin(data, first_faulty, spins):
 def test_a_fault_names_the_lowest_core_halts_the_rest_and_leaves_the_device_usable(backend):
     memory = np.zeros(3, np.int32)
     with pytest.raises(ascgpu.KernelError) as caught:
-        fault_or_spin[4](memory[1:2], 1, backend != "stand-in")  # whose blocks run one at a time, the last first
+        fault_or_spin[4](
+            memory[1:2], 1, backend != "stand-in"
+        )  # whose blocks run one at a time, the last first
     error = pickle.loads(pickle.dumps(caught.value))
     assert (error.kind, error.core, error.filename) == ("gm-out-of-bounds", 1, __file__)
     assert error.lineno == fault_or_spin.__wrapped__.__code__.co_firstlineno + 4
@@ -147,7 +151,10 @@ def test_a_fault_names_the_lowest_core_halts_the_rest_and_leaves_the_device_usab
 
 def test_at_warn_a_stray_write_is_dropped(backend):
     x, y, z = addends(16)
-    with ascgpu.configure(check="warn"), pytest.warns(ascgpu.KernelWarning, match="gm-out-of-bounds") as caught:
+    with (
+        ascgpu.configure(check="warn"),
+        pytest.warns(ascgpu.KernelWarning, match="gm-out-of-bounds") as caught,
+    ):
         kernels.add[1](x, y[:10], z[:12], 16)
     assert len(caught) == 2
     np.testing.assert_array_equal(z, [*(3 * x[:10]), np.nan, np.nan, 0, 0, 0, 0])

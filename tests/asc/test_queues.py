@@ -16,7 +16,7 @@ def script(*steps):
 
 @asc.jit
 def play(ub, gm, buffers, steps):
-    """Run a script on one queue. Each tensor is marked when allocated; the marks of dequeued ones are logged."""
+    """Run a script on one queue. A tensor is marked when allocated, and its mark logged when dequeued."""
     pipe, queue = asc.TPipe(), asc.TQue(asc.TPosition.VECIN, 3)
     pipe.init_buffer(asc.TBuf(asc.TPosition.VECCALC), 8192)
     pipe.init_buffer(queue, buffers, 20)
@@ -33,8 +33,12 @@ def play(ub, gm, buffers, steps):
             queue.deque(tensor)
         else:
             queue.free_tensor(tensor)
-        state = queue.get_tensor_count_in_que() * 8 + queue.vacant_in_que() * 4 + queue.has_tensor_in_que() * 2
-        ub.set_value(turn, (tensor.get_value(0) if step == DEQUEUE else 0) * 100 + state + queue.has_idle_buffer())
+        state = (
+            queue.get_tensor_count_in_que() * 8 + queue.vacant_in_que() * 4 + queue.has_tensor_in_que() * 2
+        )
+        ub.set_value(
+            turn, (tensor.get_value(0) if step == DEQUEUE else 0) * 100 + state + queue.has_idle_buffer()
+        )
     ub.set_value(0, tensor.get_size())
 
 
@@ -51,7 +55,9 @@ def legal_script(pick):
             waiting.append(held)
         held = len(steps) if step == ALLOCATE else waiting.popleft() if step == DEQUEUE else None
         state = len(waiting) * 8 + (len(waiting) < 3) * 4 + bool(waiting) * 2
-        log.append((held if step == DEQUEUE else 0) * 100 + state + (len(waiting) + (held is not None) < buffers))
+        log.append(
+            (held if step == DEQUEUE else 0) * 100 + state + (len(waiting) + (held is not None) < buffers)
+        )
     return (buffers, script(*steps)), log
 
 

@@ -30,7 +30,17 @@ def test_a_float_saturates_an_integer_and_nan_gives_zero(backend, target):
 
 @pytest.mark.parametrize("target", [np.float16, ml_dtypes.bfloat16])
 def test_narrowing_a_float_rounds_to_nearest_even(backend, target):
-    ties = [1 + 2.0**-8, 1 + 3 * 2.0**-8, 1 + 2.0**-11, 1 + 3 * 2.0**-11, 2.0**-25, 3 * 2.0**-25, 65519, 65520, 3.4e38]
+    ties = [
+        1 + 2.0**-8,
+        1 + 3 * 2.0**-8,
+        1 + 2.0**-11,
+        1 + 3 * 2.0**-11,
+        2.0**-25,
+        3 * 2.0**-25,
+        65519,
+        65520,
+        3.4e38,
+    ]
     values = np.array([*ties, *(-each for each in ties), 1e-40, -0.0, np.nan, np.inf], np.float32)
     with np.errstate(over="ignore"):
         assert_same_bits(converted(values, np.float32, target), values.astype(target))
@@ -49,7 +59,13 @@ def passed(out, flag, whole, real, wide, half):
 def test_scalar_arguments_keep_their_types(backend):
     out = np.zeros(5)
     passed[1](out, True, 65537, 0.1, np.int64(2**40), np.float16(0.1))
-    assert out.tolist() == [1, 65537**2 - 2**32, np.float32(0.1) / np.float32(3), 2**40 + 1, np.float16(0.1) ** 2]
+    assert out.tolist() == [
+        1,
+        65537**2 - 2**32,
+        np.float32(0.1) / np.float32(3),
+        2**40 + 1,
+        np.float16(0.1) ** 2,
+    ]
 
 
 @asc.jit
@@ -65,7 +81,10 @@ def test_division_truncates_and_never_traps(backend):
 
 
 def test_division_by_zero_is_a_fault_and_without_checks_gives_zero(backend):
-    assert fault(divide, (5, 0), "division-by-zero", "5 is divided by zero", np.int64).location.function == "divide"
+    assert (
+        fault(divide, (5, 0), "division-by-zero", "5 is divided by zero", np.int64).location.function
+        == "divide"
+    )
     with ascgpu.configure(check="off"):
         assert run_cases(divide, np.int64, [(5, 0)])[1][0][0, :2].tolist() == [0, 0]
 
@@ -80,7 +99,9 @@ def count_turns(ub, gm, start, stop, step):
 
 def test_a_range_never_wraps(backend):
     cases = [(2**31 - 10, 2**31 - 1, 7), (-(2**31) + 5, -(2**31), -4), (3, 3, 1), (9, 0, 2), (9, 0, -2)]
-    assert run_cases(count_turns, np.int32, cases)[1][0][:, 0].tolist() == [len(range(*case)) for case in cases]
+    assert run_cases(count_turns, np.int32, cases)[1][0][:, 0].tolist() == [
+        len(range(*case)) for case in cases
+    ]
     fault(count_turns, (0, 5, 0), "param-range", "step of a range", np.int32)
 
 

@@ -26,7 +26,9 @@ def test_add_covers_exactly_its_count(backend, dtype):
 @pytest.mark.parametrize("dtype", [np.float16, ml_dtypes.bfloat16, np.float32])
 def test_add_keeps_subnormals_zeros_and_infinities(backend, dtype):
     info = ml_dtypes.finfo(dtype)
-    special = np.array([0, info.smallest_subnormal, info.tiny, 1, info.eps / 2, info.max, np.inf, np.nan], dtype)
+    special = np.array(
+        [0, info.smallest_subnormal, info.tiny, 1, info.eps / 2, info.max, np.inf, np.nan], dtype
+    )
     special = np.concatenate([special, -special])
 
     def prepare(ub, gm, *case):
@@ -38,21 +40,32 @@ def test_add_keeps_subnormals_zeros_and_infinities(backend, dtype):
 
 
 def places(start, repeat, active, block_stride, repeat_stride, per_block):
-    return [start + (repeat * repeat_stride + each // per_block * block_stride) * per_block + each % per_block for each in active]
+    return [
+        start + (repeat * repeat_stride + each // per_block * block_stride) * per_block + each % per_block
+        for each in active
+    ]
 
 
 def add_in_repeats(ub, active, starts, repeats, strides):
     """Repeats run in order, and each reads before it writes."""
     for repeat in range(repeats):
         to, first, second = (
-            places(starts[side], repeat, active, strides[side], strides[3 + side], 32 // ub.itemsize) for side in range(3)
+            places(starts[side], repeat, active, strides[side], strides[3 + side], 32 // ub.itemsize)
+            for side in range(3)
         )
         ub[to] = ub[first] + ub[second]
 
 
 def repeat_case(pick, per_block):
     starts = [pick(0, 2) * 64 * per_block for _ in range(3)]
-    return *starts, pick(0, 6), pick(1, 3), pick(0, 3), pick(0, 3), *(pick(0, 1) * pick(1, 16) for _ in range(3))
+    return (
+        *starts,
+        pick(0, 6),
+        pick(1, 3),
+        pick(0, 3),
+        pick(0, 3),
+        *(pick(0, 1) * pick(1, 16) for _ in range(3)),
+    )
 
 
 @asc.jit
@@ -130,4 +143,10 @@ def test_duplicate(backend, dtype):
 
 def test_a_dtype_that_the_chip_lacks_is_a_fault(interpreted):
     with ascgpu.configure(chip="Ascend910B1"):
-        fault(add_count, (0, 0, 0, 16), "param-range", "bfloat16 is not supported on Ascend910B1", ml_dtypes.bfloat16)
+        fault(
+            add_count,
+            (0, 0, 0, 16),
+            "param-range",
+            "bfloat16 is not supported on Ascend910B1",
+            ml_dtypes.bfloat16,
+        )

@@ -81,6 +81,9 @@ def test_a_failed_write_leaves_nothing_behind(folder, monkeypatch):
 def test_processes_can_fill_one_cache_at_once(folder):
     example = Path(__file__).parents[2] / "examples" / "hello_cann.py"
     environment = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
-    processes = [subprocess.Popen([sys.executable, example], env=environment, stdout=subprocess.DEVNULL) for _ in range(4)]
+    processes = [
+        subprocess.Popen([sys.executable, example], env=environment, stdout=subprocess.DEVNULL)
+        for _ in range(4)
+    ]
     assert [process.wait() for process in processes] == [0] * 4
     assert not list(folder.glob("*.part"))

@@ -1,4 +1,4 @@
-"""Evidence on the CUDA path that needs no GPU. Every test that takes `backend` adds to it, on the stand-in."""
+"""Evidence on the CUDA path that needs no GPU. Every test on the stand-in backend adds to it."""
 
 import inspect
 import re
@@ -82,7 +82,11 @@ def dumped(tmp_path, monkeypatch, interpreted):
 def test_ptx_has_16_byte_accesses_no_spills_and_exact_arithmetic(dumped, name):
     x, index, out = rows()
     row_function = getattr(kernels, f"{name}_row", None)
-    path = dumped(kernels.permute_rows, x, index, out, 2, 200, row_function) if row_function else dumped(kernels.add, x, x, out, 8)
+    path = (
+        dumped(kernels.permute_rows, x, index, out, 2, 200, row_function)
+        if row_function
+        else dumped(kernels.add, x, x, out, 8)
+    )
     options = CudaCompiler(90).options
     ptx = compile_with_nvrtc(path.read_text(), ["-arch=compute_90", *options[1:]], "getPTX")[0].decode()
     report = compile_with_nvrtc(path.read_text(), [*options, "--ptxas-options=-v"])[1]
@@ -104,7 +108,16 @@ def test_a_card_newer_than_nvrtc_gets_ptx(dumped):
 
 def test_the_dumped_c_builds_with_no_options(dumped, compiled_backend):
     path = dumped(shift_through_ub, *rows()[::2], suffix="c")
-    subprocess.run(["cc", "-c", "-Werror=implicit-function-declaration", path, "-o", path.with_suffix(".o")], check=True)
+    subprocess.run(
+        ["cc", "-c", "-Werror=implicit-function-declaration", path, "-o", path.with_suffix(".o")], check=True
+    )
+
+
+def parameter_names(function):
+    if inspect.isfunction(function):
+        return list(inspect.signature(function).parameters)
+    declared = re.match(r"[\w.]+\((.*?)\)", function.__doc__)[1]  # Cython keeps it there
+    return [each.split("=")[0].split(":")[0].split()[-1] for each in declared.split(",") if each]
 
 
 @needs_nvrtc
@@ -112,8 +125,14 @@ def test_the_stand_in_takes_what_cupy_takes(stand_in):
     import cupy
 
     fake = stand_in.modules["cupy"]
-    pairs = [(fake, cupy), *((getattr(fake.cuda, name), getattr(cupy.cuda, name)) for name in ("runtime", "nvrtc"))]
-    pairs += [(fake.cuda, cupy.cuda), *((getattr(fake.cuda, name), getattr(cupy.cuda, name)) for name in ("Stream", "Module", "Device"))]
+    pairs = [
+        (fake, cupy),
+        *((getattr(fake.cuda, name), getattr(cupy.cuda, name)) for name in ("runtime", "nvrtc")),
+    ]
+    pairs += [
+        (fake.cuda, cupy.cuda),
+        *((getattr(fake.cuda, name), getattr(cupy.cuda, name)) for name in ("Stream", "Module", "Device")),
+    ]
     checked = 0
     for ours, theirs in pairs:
         for name, member in vars(ours).items():
@@ -121,6 +140,6 @@ def test_the_stand_in_takes_what_cupy_takes(stand_in):
                 assert name == "id" or getattr(theirs, name) == member
             elif inspect.isfunction(member) and not name.startswith("_"):
                 names = list(inspect.signature(member).parameters)
-                assert list(inspect.signature(getattr(theirs, name)).parameters)[: len(names)] == names
+                assert parameter_names(getattr(theirs, name))[: len(names)] == names
                 checked += 1
     assert checked > 15

@@ -27,7 +27,9 @@ def run(build, slots, *arrays, **options):
         build(*bases)
     staging = Staging(backend.driver, arrays)
     regions = {address: array.nbytes for address, array in zip(staging.addresses, arrays, strict=True)}
-    Runnable(Program("test", bases, builder.body, SLOT, **options), backend)(Launch(staging.addresses, slots, regions))
+    Runnable(Program("test", bases, builder.body, SLOT, **options), backend)(
+        Launch(staging.addresses, slots, regions)
+    )
     for index in range(len(arrays)):
         staging.write_back(index)
 
@@ -37,7 +39,9 @@ def word(base, index):
 
 
 def wait(counter, value):
-    emit(Wait(counter, value, Site("deadlock", lambda *_: "No core can move.", current().location, None, True)))
+    emit(
+        Wait(counter, value, Site("deadlock", lambda *_: "No core can move.", current().location, None, True))
+    )
 
 
 def ring(laps):
@@ -97,7 +101,10 @@ def test_the_cores_of_a_slot_share_memory_and_keep_their_variables_across_a_wait
 def converted(values, target):
     def build(source, out):
         lanes = load(Access(GLOBAL, dtypes.of(values.dtype), source, strides=(ONE,)))
-        store([len(values)], (Access(GLOBAL, dtypes.of(target), out, strides=(ONE,)), cast(lanes, dtypes.of(target))))
+        store(
+            [len(values)],
+            (Access(GLOBAL, dtypes.of(target), out, strides=(ONE,)), cast(lanes, dtypes.of(target))),
+        )
 
     result = np.zeros(len(values), target)
     run(build, 1, values, result, independent=True)

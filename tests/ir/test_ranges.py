@@ -28,8 +28,18 @@ def test_every_result_lies_in_its_range(data, op, dtype):
     if op in (ops.SHIFT_LEFT, ops.SHIFT_RIGHT):
         operands.append(value_in_range(data, 0, dtype.bits - 1))
     elif op in BINARY:
-        operands.append(value_in_range(data, 1 if op in (ops.QUOTIENT, ops.REMAINDER) else dtype.limits[0], dtype.limits[1]))
-    target = data.draw(st.sampled_from(INTEGERS)) if op is ops.CONVERT else dtypes.bool_ if op in ops.COMPARISONS else dtype
+        operands.append(
+            value_in_range(
+                data, 1 if op in (ops.QUOTIENT, ops.REMAINDER) else dtype.limits[0], dtype.limits[1]
+            )
+        )
+    target = (
+        data.draw(st.sampled_from(INTEGERS))
+        if op is ops.CONVERT
+        else dtypes.bool_
+        if op in ops.COMPARISONS
+        else dtype
+    )
     with np.errstate(all="ignore"):
         result = int(ops.function_of(op, dtype, target)(*(dtype.numpy.type(value) for value, _ in operands)))
     low, high, unit = range_of(op, target, *(known for _, known in operands))

@@ -10,8 +10,22 @@ from ascgpu import dtypes, ops
 from ascgpu.ops.promotion import promote
 from tests.support.kernels import assert_same_bits, random_elements
 
-NAMES = {"f32": "float32", "f16": "float16", "f64": "float64", "bf16": "bfloat16", "s8": "int8", "u8": "uint8"}
-NAMES |= {"s16": "int16", "s32": "int32", "s64": "int64", "bool": "bool", "c64": "complex64", "c128": "complex128"}
+NAMES = {
+    "f32": "float32",
+    "f16": "float16",
+    "f64": "float64",
+    "bf16": "bfloat16",
+    "s8": "int8",
+    "u8": "uint8",
+}
+NAMES |= {
+    "s16": "int16",
+    "s32": "int32",
+    "s64": "int64",
+    "bool": "bool",
+    "c64": "complex64",
+    "c128": "complex128",
+}
 # CANN's table, whose rows and columns are in the order of NAMES. It has complex32 for bf16 with c32 alone.
 PROMOTIONS = """
     f32  f32  f64  f32  f32  f32  f32  f32  f32  f32  c64  c128
@@ -31,7 +45,9 @@ PROMOTIONS = """
 
 def test_promotion_is_canns():
     types = [dtypes.of(name) for name in NAMES.values()]
-    assert [promote(left, right).name for left in types for right in types] == [NAMES[each] for each in PROMOTIONS.split()]
+    assert [promote(left, right).name for left in types for right in types] == [
+        NAMES[each] for each in PROMOTIONS.split()
+    ]
 
 
 def sample(shape, dtype, seed=0):
@@ -47,7 +63,9 @@ def test_each_dtype(backend, dtype):
     x, y = sample((3, 1001), dtype), sample((3, 1001), dtype, 1)
     alpha = {"c": 2 - 0.5j, "b": True, "i": -3, "u": 3}.get(dtype.kind, 0.3)
     working = np.float32 if dtype in (np.float16, ml_dtypes.bfloat16) else dtype.type
-    assert_same_bits(ops.add(x, y, alpha), (x.astype(working) + working(alpha) * y.astype(working)).astype(dtype))
+    assert_same_bits(
+        ops.add(x, y, alpha), (x.astype(working) + working(alpha) * y.astype(working)).astype(dtype)
+    )
 
 
 @pytest.mark.parametrize(
@@ -136,7 +154,11 @@ ONES = np.ones(4, np.int32)
         ({"other": np.ones((2, 4), np.int32)}, 161002, "has shape [4], and must have [2, 4]"),
         ({"alpha": 0.5}, 161002, "`alpha` is 0.5"),
         ({"out": np.broadcast_to(ONES, 4)}, 161002, "`out` is read-only"),
-        ({"out": np.lib.stride_tricks.as_strided(ONES, (4,), (0,))}, 161002, "several of its elements in one place"),
+        (
+            {"out": np.lib.stride_tricks.as_strided(ONES, (4,), (0,))},
+            161002,
+            "several of its elements in one place",
+        ),
     ],
 )
 def test_bad_calls_leave_the_output_alone(backend, arguments, code, message):

@@ -13,7 +13,9 @@
 __thread Index threadIdx, blockIdx;
 static __thread unsigned meetings;
 static unsigned blocks, threads;
-static pthread_barrier_t block_barrier, warp_barriers[32];
+// Barriers come in pairs that take turns. With one, a thread that leaves late would seem to be ordered
+// after a thread that has already come back to it, and races would go unseen.
+static pthread_barrier_t block_barriers[2], warp_barriers[32][2];
 static int lines[2], votes[3];
 static unsigned long long offers[1024];
 static void (*launch)(const void *);
@@ -28,7 +30,7 @@ int meet_block(int line, int vote) {
     const unsigned turn = meetings++;
     if (threadIdx.x == 0) lines[turn % 2] = line, __atomic_store_n(&votes[(turn + 1) % 3], 0, __ATOMIC_RELAXED);
     if (vote) __atomic_store_n(&votes[turn % 3], 1, __ATOMIC_RELAXED);
-    pthread_barrier_wait(&block_barrier);
+    pthread_barrier_wait(&block_barriers[turn % 2]);
     if (lines[turn % 2] != line) fail("the threads of a block are at different barriers");
     return __atomic_load_n(&votes[turn % 3], __ATOMIC_RELAXED);
 }
@@ -37,10 +39,10 @@ unsigned __match_any_sync(unsigned members, unsigned long long value) {
     const unsigned warp = threadIdx.x / 32;
     if (members != ~0u) fail("only whole warps are modelled");
     offers[threadIdx.x] = value;
-    pthread_barrier_wait(&warp_barriers[warp]);
+    pthread_barrier_wait(&warp_barriers[warp][0]);
     unsigned alike = 0;
     for (unsigned lane = 0; lane < 32; lane++) alike |= unsigned(offers[warp * 32 + lane] == value) << lane;
-    pthread_barrier_wait(&warp_barriers[warp]);
+    pthread_barrier_wait(&warp_barriers[warp][1]);
     return alike;
 }
 
@@ -64,8 +66,9 @@ int main(int, char **argv) {
     if (fread(arguments, 1, sizeof arguments, stdin) != *(unsigned long *)dlsym(library, "argument_bytes"))
         fail("the arguments have the wrong size");
     blocks = atoi(argv[5]), threads = atoi(argv[6]);
-    pthread_barrier_init(&block_barrier, nullptr, threads);
-    for (auto &barrier : warp_barriers) pthread_barrier_init(&barrier, nullptr, 32);
+    for (auto &barrier : block_barriers) pthread_barrier_init(&barrier, nullptr, threads);
+    for (auto &pair : warp_barriers)
+        for (auto &barrier : pair) pthread_barrier_init(&barrier, nullptr, 32);
     pthread_t handles[1024];
     for (unsigned long each = 0; each < threads; each++) pthread_create(&handles[each], nullptr, run_thread, (void *)each);
     for (unsigned each = 0; each < threads; each++) pthread_join(handles[each], nullptr);

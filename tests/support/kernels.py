@@ -19,7 +19,9 @@ _module_numbers = itertools.count()
 
 def load_module(directory, source):
     path = directory / f"kernels_{next(_module_numbers)}.py"
-    path.write_text("import numpy as np\nfrom ascgpu import asc\n" + textwrap.dedent(source), encoding="utf-8")
+    path.write_text(
+        "import numpy as np\nfrom ascgpu import asc\n" + textwrap.dedent(source), encoding="utf-8"
+    )
     spec = importlib.util.spec_from_file_location(path.stem, path)
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
@@ -66,7 +68,9 @@ def run_cases(body, dtype, cases, prepare=None, seed=0):
     for index, case in enumerate(cases if prepare else ()):
         prepare(before[0][index], before[1][index], *case)
     after = [image.copy() for image in before]
-    table = np.array([[int(number) % (1 << 64) for number in case] for case in cases], np.uint64).view(np.int64)
+    table = np.array([[int(number) % (1 << 64) for number in case] for case in cases], np.uint64).view(
+        np.int64
+    )
     _each_case[len(cases)](*after, table, body, table.shape[1])
     return before, after
 

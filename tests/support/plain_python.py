@@ -56,6 +56,10 @@ def arithmetic(function):
     return method
 
 
+def comparison(function):
+    return lambda left, right: function(*converted(left, right)[:2])
+
+
 def shift(function):
     def method(left, right):
         kind, count = max(left.kind, INT32), typed(right).number
@@ -72,7 +76,7 @@ for _name, _function in _FUNCTIONS.items():
 for _name in ("lshift", "rshift"):
     setattr(Int, f"__{_name}__", shift(getattr(operator, _name)))
 for _name in ("lt", "le", "gt", "ge", "eq", "ne"):
-    setattr(Int, f"__{_name}__", lambda a, b, test=getattr(operator, _name): test(*converted(a, b)[:2]))
+    setattr(Int, f"__{_name}__", comparison(getattr(operator, _name)))
 
 
 class Pointer:

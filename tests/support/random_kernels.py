@@ -5,7 +5,28 @@ import random
 SLOTS = 48
 """Results that each block may write."""
 INTEGERS = ["int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64"]
-_LITERALS = [0, 1, 2, 3, 7, 8, 31, 32, 63, 64, 100, 255, 65535, 2**31 - 1, 2**31, 2**40 + 1, -1, -2, -128, -(2**31)]
+_LITERALS = [
+    0,
+    1,
+    2,
+    3,
+    7,
+    8,
+    31,
+    32,
+    63,
+    64,
+    100,
+    255,
+    65535,
+    2**31 - 1,
+    2**31,
+    2**40 + 1,
+    -1,
+    -2,
+    -128,
+    -(2**31),
+]
 _VARIABLES = {"a": "int32", "b": "int64", "c": "uint32", "d": "uint64"}
 
 
@@ -16,7 +37,9 @@ class ScalarKernel:
         self.random, self.slot, self.names = random.Random(seed), 0, list(_VARIABLES)
 
     def source(self):
-        helper = self.body(1, 2, in_loop=False, returns=lambda: f"return {self.expression(2)}.cast(asc.int64)", calls=False)
+        helper = self.body(
+            1, 2, in_loop=False, returns=lambda: f"return {self.expression(2)}.cast(asc.int64)", calls=False
+        )
         lines = [
             "@asc.jit",
             "def helper(a, b, c, d, data, out):",
@@ -27,7 +50,10 @@ class ScalarKernel:
             "    data, out = asc.GlobalTensor(), asc.GlobalTensor()",
             "    data.set_global_buffer(inputs + asc.get_block_idx() * 8, 8)",
             f"    out.set_global_buffer(outputs + asc.get_block_idx() * {SLOTS}, {SLOTS})",
-            *(f"    {name} = data.get_value({at}).cast(asc.{dtype})" for at, (name, dtype) in enumerate(_VARIABLES.items())),
+            *(
+                f"    {name} = data.get_value({at}).cast(asc.{dtype})"
+                for at, (name, dtype) in enumerate(_VARIABLES.items())
+            ),
             *self.body(1, 9, in_loop=False, returns=lambda: "return", calls=True),
             *(f"    out.set_value({SLOTS - 1 - at}, {name})" for at, name in enumerate(_VARIABLES)),
         ]
@@ -68,7 +94,9 @@ class ScalarKernel:
     def statement(self, depth, in_loop, returns, calls):
         pad, pick = "    " * depth, self.random.choice
         name = pick(list(_VARIABLES))
-        kind = pick(["assign", "assign", "store", "leave", "call"] + ["if", "if", "for", "while"] * (depth < 4))
+        kind = pick(
+            ["assign", "assign", "store", "leave", "call"] + ["if", "if", "for", "while"] * (depth < 4)
+        )
 
         def nested(in_loop=in_loop):
             return self.body(depth + 1, pick([1, 2, 3]), in_loop=in_loop, returns=returns, calls=calls)
@@ -77,7 +105,10 @@ class ScalarKernel:
             self.slot += 1
             return [f"{pad}out.set_value({self.slot % (SLOTS - 4)}, {self.expression(3)})"]
         if kind == "leave" and depth > 1:
-            return [f"{pad}if {self.condition(1)}:", f"{pad}    {pick(['break', 'continue'] * 2 * in_loop + [returns()])}"]
+            return [
+                f"{pad}if {self.condition(1)}:",
+                f"{pad}    {pick(['break', 'continue'] * 2 * in_loop + [returns()])}",
+            ]
         if kind == "call" and calls:
             return [f"{pad}b = helper(a, b, c, d, data, out)"]
         if kind == "if":
@@ -85,11 +116,18 @@ class ScalarKernel:
         if kind == "for":
             start, stop = (f"({self.expression(1)} & 7).cast(asc.int32) - 2" for _ in range(2))
             self.names.append(f"i{depth}")
-            lines = [f"{pad}for i{depth} in range({start}, {stop}, {pick([1, 1, 2, -1, -3])}):", *nested(True)]
+            lines = [
+                f"{pad}for i{depth} in range({start}, {stop}, {pick([1, 1, 2, -1, -3])}):",
+                *nested(True),
+            ]
             self.names.pop()
             return lines
         if kind == "while":
-            head = [f"{pad}n{depth} = 0", f"{pad}while n{depth} < 3 and {self.condition(1)}:", f"{pad}    n{depth} += 1"]
+            head = [
+                f"{pad}n{depth} = 0",
+                f"{pad}while n{depth} < 3 and {self.condition(1)}:",
+                f"{pad}    n{depth} += 1",
+            ]
             return [*head, *nested(True)]
         return [f"{pad}{name} = {self.expression(3)}.cast(asc.{_VARIABLES[name]})"]
 
@@ -100,7 +138,9 @@ def tile_kernel(seed, dtype):
     size = {"int16": 2, "float16": 2, "float32": 4}[dtype]
 
     def number(*options):
-        return pick([str(pick(options)), f"({pick(options)} if block & {pick([1, 2, 4])} else {pick(options)})"])
+        return pick(
+            [str(pick(options)), f"({pick(options)} if block & {pick([1, 2, 4])} else {pick(options)})"]
+        )
 
     def ub():
         return f"ub[{number(*range(0, 2048 // size, 32 // size * pick([1, 8])))}:]"
@@ -109,20 +149,32 @@ def tile_kernel(seed, dtype):
         return f"gm[{number(*range(500))}:]"
 
     def strides():
-        return ", ".join([number(1, 2), number(0, 1, 2), number(1, 3), *(number(0, 1, 8, 9) for _ in range(3))])
+        return ", ".join(
+            [number(1, 2), number(0, 1, 2), number(1, 3), *(number(0, 1, 8, 9) for _ in range(3))]
+        )
 
     def pieces(unit):
-        return f"{number(0, 1, 3)}, {number(*range(0, 9 * unit, min(unit, size)))}, {number(0, 2)}, {number(0, 1)}"
+        length = number(*range(0, 9 * unit, min(unit, size)))
+        return f"{number(0, 1, 3)}, {length}, {number(0, 2)}, {number(0, 1)}"
+
+    def path():
+        return ", ".join(side() for side in pick([(ub, gm), (gm, ub), (ub, ub)]))
+
+    def mask():
+        return pick([number(5, 32, 64), "[0xF0F00FF5, 0]"])
 
     makers = [
-        lambda: f"asc.data_copy({pick([f'{ub()}, {gm()}', f'{gm()}, {ub()}', f'{ub()}, {ub()}'])}, {number(0, 16, 320)})",
+        lambda: f"asc.data_copy({path()}, {number(0, 16, 320)})",
         lambda: f"asc.data_copy({ub()}, {pick([ub, gm])()}, asc.DataCopyParams({pieces(1)}))",
         lambda: f"asc.data_copy_pad({gm()}, {ub()}, asc.DataCopyParams({pieces(32)}))",
-        lambda: f"asc.data_copy_pad({ub()}, {gm()}, asc.DataCopyParams({pieces(32)}), "
-        f"asc.DataCopyPadParams({number(0, 1)}, {number(0, 3)}, {number(0, 8)}, 77))",
+        lambda: (
+            f"asc.data_copy_pad({ub()}, {gm()}, asc.DataCopyParams({pieces(32)}), "
+            f"asc.DataCopyPadParams({number(0, 1)}, {number(0, 3)}, {number(0, 8)}, 77))"
+        ),
         lambda: f"asc.add({ub()}, {ub()}, {ub()}, {number(1, 64, 333)})",
-        lambda: f"asc.add({ub()}, {ub()}, {ub()}, {pick([number(5, 32, 64), '[0xF0F00FF5, 0]'])}, {number(1, 4)}, "
-        f"asc.BinaryRepeatParams({strides()}))",
+        lambda: (
+            f"asc.add({ub()}, {ub()}, {ub()}, {mask()}, {number(1, 4)}, asc.BinaryRepeatParams({strides()}))"
+        ),
         lambda: f"asc.duplicate({ub()}, ub.get_value({number(*range(99))}), {number(3, 200)})",
         lambda: f"ub.set_value({number(*range(99))}, gm.get_value({number(*range(99))}) + 1)",
         lambda: f"shuffle({ub()}, {ub()}, indices, {number(0, 7, 64, 200)})",

@@ -130,7 +130,9 @@ def _runtime(gpu):
         return 0 if gpu.advance(stream, timeout=0.05) else _NOT_READY
 
     functions = (getDeviceProperties, memcpy, memcpyAsync, memset, streamQuery)
-    return SimpleNamespace(memcpyDefault=4, memcpyDeviceToDevice=3, **{each.__name__: each for each in functions})
+    return SimpleNamespace(
+        memcpyDefault=4, memcpyDeviceToDevice=3, **{each.__name__: each for each in functions}
+    )
 
 
 def _nvrtc(gpu):

@@ -63,7 +63,17 @@ class Gpu:
     def __init__(self, directory):
         self.directory, self.threads = directory, THREADS
         self.runner, self._file = directory / "runner", directory / "memory"
-        build = ["g++", *_SANITIZE, "-O1", "-rdynamic", HERE / "cuda_runner.cpp", "-o", self.runner, "-pthread", "-ldl"]
+        build = [
+            "g++",
+            *_SANITIZE,
+            "-O1",
+            "-rdynamic",
+            HERE / "cuda_runner.cpp",
+            "-o",
+            self.runner,
+            "-pthread",
+            "-ldl",
+        ]
         subprocess.run(build, check=True, capture_output=True)
         with self._file.open("w+b") as file:
             file.truncate(CAPACITY)
@@ -96,7 +106,9 @@ class Gpu:
         if not 0 <= offset < CAPACITY:
             return address
         live = self.allocations.copy().items()
-        assert any(start <= offset and offset + nbytes <= start + size for start, size in live), "no such memory"
+        assert any(start <= offset and offset + nbytes <= start + size for start, size in live), (
+            "no such memory"
+        )
         return self.memory.ctypes.data + offset
 
     def copy(self, target, source, nbytes):
@@ -106,7 +118,15 @@ class Gpu:
     def build(self, source, options):
         """The source as a host library, once the real NVRTC has taken it for both sm_80 and sm_90."""
         output = self.directory / "built.so"
-        command = ["g++", *_SANITIZE, "-O0", "-ffp-contract=off", "-shared", "-fPIC", f"-DTHREADS={self.threads}"]
+        command = [
+            "g++",
+            *_SANITIZE,
+            "-O0",
+            "-ffp-contract=off",
+            "-shared",
+            "-fPIC",
+            f"-DTHREADS={self.threads}",
+        ]
         command += ["-include", HERE / "cuda_shim.h", "-x", "c++", "-", "-o", output]
         with ThreadPoolExecutor() as pool:
             variants = [[f"-arch={arch}", *options[1:]] for arch in ("sm_80", "sm_90") if real_nvrtc()]

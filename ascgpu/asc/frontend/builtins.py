@@ -54,7 +54,11 @@ def items_of(sequence: Any) -> tuple[Any, ...]:
     if isinstance(sequence, Range):
         return static_range(*sequence)
     if isinstance(sequence, tuple | list | dict | str | range):
-        return static_range(sequence.start, sequence.stop, sequence.step) if isinstance(sequence, range) else tuple(sequence)
+        return (
+            static_range(sequence.start, sequence.stop, sequence.step)
+            if isinstance(sequence, range)
+            else tuple(sequence)
+        )
     raise CompileError(f"A {type(sequence).__name__} cannot be iterated over or unpacked.")
 
 
@@ -94,7 +98,9 @@ def _isinstance(value: Any, kinds: Any) -> bool:
 
 
 def _on_constants(function: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda *values: function(*(constant(value, f"The argument of {function.__name__}") for value in values))
+    return lambda *values: function(
+        *(constant(value, f"The argument of {function.__name__}") for value in values)
+    )
 
 
 BUILTINS: dict[object, Callable[..., Any]] = {

@@ -26,7 +26,15 @@ from .source import Source
 
 _PACKAGE = __name__.partition(".")[0]
 _SYMBOLS: dict[type[ast.AST], str] = {
-    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**"},
+    **{
+        ast.Add: "+",
+        ast.Sub: "-",
+        ast.Mult: "*",
+        ast.Div: "/",
+        ast.FloorDiv: "//",
+        ast.Mod: "%",
+        ast.Pow: "**",
+    },
     **{ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^", ast.LShift: "<<", ast.RShift: ">>"},
     **{ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="},
     **{ast.USub: "-", ast.UAdd: "+", ast.Invert: "~", ast.Not: "not"},
@@ -72,7 +80,9 @@ class Expressions:
     def values(self, nodes: Sequence[ast.expr]) -> list[Any]:
         result: list[Any] = []
         for node in nodes:
-            result += items_of(self.value(node.value)) if isinstance(node, ast.Starred) else [self.value(node)]
+            result += (
+                items_of(self.value(node.value)) if isinstance(node, ast.Starred) else [self.value(node)]
+            )
         return result
 
     def operate(self, op: ast.AST, left: Any, right: Any) -> Any:
@@ -121,7 +131,9 @@ class Expressions:
         container, key = self.value(node.value), self.value(node.slice)
         if isinstance(container, tuple | list | dict | str):
             if isinstance(key, slice):
-                key = slice(*(scalars.constant(each, "A slice of a list") for each in (key.start, key.stop, key.step)))
+                key = slice(
+                    *(scalars.constant(each, "A slice of a list") for each in (key.start, key.stop, key.step))
+                )
             item = container[scalars.constant(key, "An index into a list")]
             return outside.admit(item) if isinstance(container, dict) else item
         if not isinstance(container, Stateful):
@@ -172,7 +184,9 @@ class Expressions:
 
     def _FormattedValue(self, node: ast.FormattedValue) -> str:
         value = scalars.constant(self.value(node.value), "A value in an f-string")
-        value = {ord("r"): repr, ord("s"): str, ord("a"): ascii}.get(node.conversion, lambda same: same)(value)
+        value = {ord("r"): repr, ord("s"): str, ord("a"): ascii}.get(node.conversion, lambda same: same)(
+            value
+        )
         return format(value, self.value(node.format_spec) if node.format_spec else "")
 
     def _Call(self, node: ast.Call) -> Any:

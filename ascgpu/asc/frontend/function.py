@@ -43,19 +43,25 @@ class DeviceFunction(Inlinable):
     @cached_property
     def constants(self) -> frozenset[str]:
         """The parameters that are annotated `ConstExpr`."""
-        return frozenset(name for name, each in self.signature.parameters.items() if _is_constant(each.annotation))
+        return frozenset(
+            name for name, each in self.signature.parameters.items() if _is_constant(each.annotation)
+        )
 
     def inline(self, *args: Any, **kwargs: Any) -> Any:
         builder = current()
         if builder.depth >= MAX_CALL_DEPTH:
-            raise CompileError(f"Calls nest more than {MAX_CALL_DEPTH} deep; recursion must end at compile time.")
+            raise CompileError(
+                f"Calls nest more than {MAX_CALL_DEPTH} deep; recursion must end at compile time."
+            )
         try:
             given = self.signature.bind(*args, **kwargs).arguments
         except TypeError as error:
             raise CompileError(f"{self.__name__}: {error}.") from None
         frame = Frame(self.function, self.source)
         builder.depth += 1
-        result = frame.run({name: self._argument(each, given) for name, each in self.signature.parameters.items()})
+        result = frame.run(
+            {name: self._argument(each, given) for name, each in self.signature.parameters.items()}
+        )
         builder.depth -= 1
         return result
 
@@ -63,11 +69,17 @@ class DeviceFunction(Inlinable):
         name = parameter.name
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             return given.get(name, () if parameter.kind is parameter.VAR_POSITIONAL else {})
-        value = given[name] if name in given else outside.read(parameter, name, partial(getattr, parameter, "default"))
+        value = (
+            given[name]
+            if name in given
+            else outside.read(parameter, name, partial(getattr, parameter, "default"))
+        )
         if name in self.constants:
             return scalars.constant(outside.admit(value), f"`{name}` of {self.__name__}")
         # A number gets its C type even when it is known, so that the callee means the same for every caller.
-        return as_expr(value) if isinstance(value, int | float) and not isinstance(value, enum.Enum) else value
+        return (
+            as_expr(value) if isinstance(value, int | float) and not isinstance(value, enum.Enum) else value
+        )
 
 
 def _is_constant(annotation: Any) -> bool:
@@ -76,5 +88,7 @@ def _is_constant(annotation: Any) -> bool:
             node = ast.parse(annotation.strip("'\""), mode="eval").body
         except SyntaxError:
             return False
-        return ast.unparse(node.value if isinstance(node, ast.Subscript) else node).endswith(ConstExpr.__name__)
+        return ast.unparse(node.value if isinstance(node, ast.Subscript) else node).endswith(
+            ConstExpr.__name__
+        )
     return annotation is ConstExpr or typing.get_origin(annotation) is ConstExpr

@@ -35,7 +35,7 @@ def fingerprint(value: Any) -> Hashable:
     if type(value) is int:
         return value
     if isinstance(value, int | float | str | np.generic):
-        return type(value), repr(value)
+        return type(value).__name__, repr(value)
     if isinstance(value, tuple | list):
         return type(value), *map(fingerprint, value)
     if isinstance(value, dict):

@@ -80,7 +80,12 @@ def _shift_count(count: Expr, dtype: DType) -> Expr:
 
 
 def _refuse_huge(symbol: str, left: Any, right: Any) -> None:
-    if symbol in ("**", "<<") and isinstance(left, int) and isinstance(right, int) and right > _MAX_CONSTANT_BITS:
+    if (
+        symbol in ("**", "<<")
+        and isinstance(left, int)
+        and isinstance(right, int)
+        and right > _MAX_CONSTANT_BITS
+    ):
         raise CompileError(f"`{symbol} {right}` is far too large for a kernel.")
 
 
@@ -94,7 +99,7 @@ def unary(symbol: str, value: Any) -> Any:
             raise CompileError(f"`~` is not defined for {value.dtype}.")
         if symbol == "+":
             return value
-    return {"-": operator.neg, "+": operator.pos, "~": operator.invert}[symbol](value)
+    return -value if symbol == "-" else ~value if symbol == "~" else +value
 
 
 def truth(value: Any) -> Value:

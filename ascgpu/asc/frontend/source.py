@@ -12,10 +12,19 @@ from ...errors import CompileError, Location
 _SUPPORTED = (
     *(ast.AnnAssign, ast.Assert, ast.Assign, ast.AugAssign, ast.Break, ast.Continue, ast.Expr, ast.For),
     *(ast.If, ast.Pass, ast.Return, ast.While),
-    *(ast.Attribute, ast.BinOp, ast.BoolOp, ast.Call, ast.Compare, ast.Constant, ast.FormattedValue, ast.IfExp),
+    *(
+        ast.Attribute,
+        ast.BinOp,
+        ast.BoolOp,
+        ast.Call,
+        ast.Compare,
+        ast.Constant,
+        ast.FormattedValue,
+        ast.IfExp,
+    ),
     *(ast.JoinedStr, ast.List, ast.Name, ast.Slice, ast.Starred, ast.Subscript, ast.Tuple, ast.UnaryOp),
 )
-_ADVICE = {
+_ADVICE: dict[type[ast.AST], str] = {
     **dict.fromkeys([ast.FunctionDef, ast.Lambda], "Define it outside the kernel, and mark it @asc.jit."),
     **dict.fromkeys([ast.ListComp, ast.GeneratorExp], "Write a loop over asc.static_range."),
     **dict.fromkeys([ast.Import, ast.ImportFrom], "Import it at the top of the file."),
@@ -55,12 +64,16 @@ class Source:
         line = self._lines[node.lineno - 2].rstrip()
         end = node.end_col_offset if node.end_lineno == node.lineno else None
         start, stop = (len(line.encode()[:offset].decode()) for offset in (node.col_offset, end))
-        return Location(self.filename, self._first_line + node.lineno - 2, self.name, line, start, stop, caller)
+        return Location(
+            self.filename, self._first_line + node.lineno - 2, self.name, line, start, stop, caller
+        )
 
     def _refuse_unsupported(self, statement: ast.stmt) -> None:
         for node in ast.walk(statement):
             if isinstance(node, ast.expr | ast.stmt) and not isinstance(node, _SUPPORTED):
-                message = f"A kernel cannot have this syntax ({type(node).__name__}). {_ADVICE.get(type(node), '')}"
+                message = (
+                    f"A kernel cannot have this syntax ({type(node).__name__}). {_ADVICE.get(type(node), '')}"
+                )
                 raise CompileError(message.strip(), self.locate(node))
             if isinstance(node, ast.For | ast.While) and node.orelse:
                 raise CompileError("A kernel's loop cannot have an `else`.", self.locate(node))

@@ -78,7 +78,9 @@ class Frame(Expressions):
             return
         function = self.value(node.value.func)
         if self.call(function, node.value) is not None and is_must_use(function):
-            raise CompileError(f"{function.__name__} returns what Ascend C changes by reference; assign its result.")
+            raise CompileError(
+                f"{function.__name__} returns what Ascend C changes by reference; assign its result."
+            )
 
     def _Assign(self, node: ast.Assign) -> None:
         value = self.value(node.value)

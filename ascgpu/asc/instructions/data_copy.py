@@ -25,8 +25,8 @@ class DataCopyParams(Descriptor):
 
 def _by_count(dst: Tensor, src: Tensor, count: Integer) -> None:
     """Copy `count` elements, rounded down to whole 32-byte blocks."""
-    size = same_dtype(dst=dst, src=src).size
     take_path(dst, src)
+    size = same_dtype(dst=dst, src=src).size
     nbytes = fit("count", count, uint32) * size
     require(
         nbytes & (BLOCK - 1) == 0,

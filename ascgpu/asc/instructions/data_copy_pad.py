@@ -95,7 +95,11 @@ def _to_ub(
     padding = pad_params.read()
     for side in ("left_padding", "right_padding"):
         within(side, getattr(padding, side), 0, BLOCK // size)
-    left, right, is_pad = wide(padding.left_padding * size), wide(padding.right_padding * size), padding.is_pad != 0
+    left, right, is_pad = (
+        wide(padding.left_padding * size),
+        wide(padding.right_padding * size),
+        padding.is_pad != 0,
+    )
     value = _padding_bits(padding, dtype)
     if size == 8:
         within("padding_value", where(is_pad, cast(value, int64), 0), 0, 0)
@@ -113,7 +117,9 @@ def _to_ub(
     fill(wide(0), left, filler)
     transfer(dst, src, Axis(count, pitch, length + gm_gap), Axis(length, 1, 1), dst_at=left)
     repeats = (left + right == 0) & ~(is_pad & (this_core().chip.arch == 3510))
-    branch(data_end < width, lambda: branch(repeats, repeat_first_element, lambda: fill(data_end, width, filler)))
+    branch(
+        data_end < width, lambda: branch(repeats, repeat_first_element, lambda: fill(data_end, width, filler))
+    )
 
 
 def _to_gm(dst: GlobalTensor, src: LocalTensor, data_copy_params: DataCopyExtParams | DataCopyParams) -> None:

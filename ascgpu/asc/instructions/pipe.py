@@ -42,14 +42,21 @@ class TPipe(Stateful):
     def _give(self, owner: BufferOwner, count: Expr, length: Integer) -> None:
         memory, buffers = local_memory(owner.position), Buffers.of_core()
         owner.start, owner.first = current().get((self, memory.name)), buffers.count
-        owner.count, owner.nbytes = let(cast(count, int32)), wide((fit("len", length, uint32) + BLOCK - 1) & -BLOCK)
+        owner.count, owner.nbytes = (
+            let(cast(count, int32)),
+            wide((fit("len", length, uint32) + BLOCK - 1) & -BLOCK),
+        )
         end = wide(owner.start + count * owner.nbytes)
         require(
             end <= memory.size,
             "buffer-capacity",
-            lambda used, total: f"This needs {total - used} bytes of {memory.name}, where {used} of {memory.size} are taken.",
+            lambda used, total: (
+                f"This needs {total - used} bytes of {memory.name}, where {used} of {memory.size} are taken."
+            ),
             *(owner.start, end),
         )
         current().set((self, memory.name), end)
         buffers.count = let(buffers.count + owner.count, "buffers")
-        require(buffers.count <= MAX_BUFFERS, "event-exhausted", f"A kernel can have only {MAX_BUFFERS} buffers.")
+        require(
+            buffers.count <= MAX_BUFFERS, "event-exhausted", f"A kernel can have only {MAX_BUFFERS} buffers."
+        )

@@ -81,7 +81,9 @@ class TBuf(BufferOwner):
         require(
             (offset >= 0) & (nbytes >= 0) & (nbytes <= self.nbytes - offset),
             "buffer-capacity",
-            lambda first, count, size: f"The tensor takes bytes {first}..{first + count - 1} of a TBuf of {size}.",
+            lambda first, count, size: (
+                f"The tensor takes bytes {first}..{first + count - 1} of a TBuf of {size}."
+            ),
             *(offset, nbytes, self.nbytes),
         )
         return LocalTensor.at(dtype, self.position, self.start + offset, nbytes)
@@ -123,7 +125,9 @@ class TQueBind(BufferOwner):
         require(
             index >= 0,
             "queue-exhausted",
-            lambda count: f"All {count} of the queue's buffers are in use; free one, or give init_buffer more.",
+            lambda count: (
+                f"All {count} of the queue's buffers are in use; free one, or give init_buffer more."
+            ),
             self.count,
         )
         self.turn = self._after(index)
@@ -142,9 +146,15 @@ class TQueBind(BufferOwner):
         fresh = let(buffers.queued & bit == 0)
         require(fresh, "queue-state", "The tensor is in the queue already.")
         vacant, depth = let(self.vacant_in_que()), self.depth
-        require(vacant, "queue-overflow", f"The queue is full, at its depth of {depth}; deque first, or deepen it.")
+        require(
+            vacant,
+            "queue-overflow",
+            f"The queue is full, at its depth of {depth}; deque first, or deepen it.",
+        )
         added = const(True, bool_) if level() == "on" else vacant & fresh  # otherwise it has faulted
-        self.waiting = let(self.waiting | where(added, cast(index, uint32) << cast(self.length * 4, uint32), 0))
+        self.waiting = let(
+            self.waiting | where(added, cast(index, uint32) << cast(self.length * 4, uint32), 0)
+        )
         self.length = let(self.length + cast(added, int32), "length")
         buffers.queued = let(buffers.queued | where(added, bit, 0), "queued")
         return added

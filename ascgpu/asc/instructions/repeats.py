@@ -60,12 +60,16 @@ LaneFunction = Callable[..., Expr]
 """From one element of each source to one of the destination."""
 
 
-def over_count(function: LaneFunction, operands: Sequence[Operand], number: Integer, is_set_mask: bool) -> None:
+def over_count(
+    function: LaneFunction, operands: Sequence[Operand], number: Integer, is_set_mask: bool
+) -> None:
     """Exactly `number` consecutive elements. The destination comes first among the operands."""
     state = VectorMask.of_core()
     if not is_set_mask:
         per_repeat = VECTOR // max(each.tensor.dtype.size for each in operands)
-        dense = [each._replace(repeat_stride=per_repeat * each.tensor.dtype.size // BLOCK) for each in operands]
+        dense = [
+            each._replace(repeat_stride=per_repeat * each.tensor.dtype.size // BLOCK) for each in operands
+        ]
         over_repeats(function, dense, 0, 1, is_set_mask)
         return
     elements = fit("count", number, int32)
@@ -86,7 +90,12 @@ def over_repeats(
     def by_counter() -> None:
         total = fit("mask", state.low, int32)
         repeats = (total + (grid.per_repeat - 1)) // grid.per_repeat
-        grid.run(repeats, _BLOCKS, grid.per_block, lambda repeat, element: repeat * grid.per_repeat + element < total)
+        grid.run(
+            repeats,
+            _BLOCKS,
+            grid.per_block,
+            lambda repeat, element: repeat * grid.per_repeat + element < total,
+        )
 
     def by_mask() -> None:
         repeats = fit("repeat_times", repeat_times, uint8, "repeat-overflow")
@@ -96,7 +105,11 @@ def over_repeats(
             return
         if is_set_mask:
             spare = (state.low >> min(grid.per_repeat, 64)) | (state.high if grid.per_repeat <= 64 else 0)
-            require(spare == 0, "param-range", f"`mask` has bits set past the {grid.per_repeat} elements of a repeat.")
+            require(
+                spare == 0,
+                "param-range",
+                f"`mask` has bits set past the {grid.per_repeat} elements of a repeat.",
+            )
         grid.run(repeats, _BLOCKS, grid.per_block, lambda _, element: _bit_of(state.low, state.high, element))
 
     branch(state.counter_mode, by_counter, by_mask)
@@ -146,7 +159,9 @@ class _Grid:
         self._check_block_stride(blocks, target)
         # Repeats run in order. They can run as one only where none touches what an earlier one wrote.
         reads_written = any_of(*(may_interfere(target, source, shape(repeats)) for source in sources))
-        together = let((repeats <= 1) | (self._distinct(repeats, blocks, elements) & ~reads_written), "together")
+        together = let(
+            (repeats <= 1) | (self._distinct(repeats, blocks, elements) & ~reads_written), "together"
+        )
         if known(together):
             turn(ZERO, repeats)
         else:
@@ -155,9 +170,11 @@ class _Grid:
 
     def _access(self, operand: Operand, first: Expr, mask: Expr | None) -> Access:
         size = operand.tensor.dtype.size
-        repeat, block = (wide(stride) * (BLOCK // size) for stride in (operand.repeat_stride, operand.block_stride))
+        repeat, block = (
+            wide(stride) * (BLOCK // size) for stride in (operand.repeat_stride, operand.block_stride)
+        )
         if size == self.widest or known(operand.block_stride) == 1:
-            strides = [repeat, block * size // self.widest, 1]
+            strides = [repeat, block * size // self.widest, ONE]
             return operand.tensor.access(operand.name, strides, at=first * repeat * size, mask=mask)
         # Several of the widest operand's blocks make one of this operand's.
         element = Lane(1) * self.per_block + Lane(2)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import Any
 
 from ...check.kinds import Severity
 from ...check.require import require
@@ -25,18 +24,18 @@ class _Flags(CoreState):
     """One word for each event, and in it one byte for each id: 0, or which `set_flag` raised it."""
 
     def __init__(self) -> None:
-        self.setters: defaultdict[Any, list[Location]] = defaultdict(list)
+        self.setters: defaultdict[HardEvent, list[Location]] = defaultdict(list)
         for event in HardEvent:
             self[event] = const(0, uint64)
 
-    def __getitem__(self, event: Any) -> Expr:
+    def __getitem__(self, event: HardEvent) -> Expr:
         word: Expr = current().get((self, event.name))
         return word
 
-    def __setitem__(self, event: Any, word: Expr) -> None:
+    def __setitem__(self, event: HardEvent, word: Expr) -> None:
         current().set((self, event.name), let(word, event.name))
 
-    def number_of_this_setter(self, event: Any) -> int:
+    def number_of_this_setter(self, event: HardEvent) -> int:
         places = self.setters[event]
         if current().location not in places and len(places) < _BYTE:
             places.append(current().location)
@@ -46,7 +45,7 @@ class _Flags(CoreState):
         for event, places in self.setters.items():
             raised = [(self[event] >> 8 * each) & _BYTE for each in range(EVENT_IDS)]
             for number, current().location in enumerate(places, 1):
-                message = f"The kernel ends with this {event.name} flag set, so a later kernel's wait would pass early."
+                message = f"Nothing waits for this {event.name} flag, so a later kernel would find it set."
                 require(~any_of(*(each == number for each in raised)), "flag-unconsumed", message)
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from ...chips import BLOCK, VECTOR
 from ...ir.expr import Expr
 from ..core import this_core
-from ..define import checked
 from ..frontend.scalars import binary
 from ..signatures import Integer
 
@@ -27,9 +26,8 @@ def get_data_block_size_in_bytes() -> int:
     return BLOCK
 
 
-@checked
 def ceildiv(x: Integer, y: Integer) -> Integer:
-    """`x / y` rounded up, for positive numbers. It works on the host too."""
+    """`x / y` rounded up. It works on the host too."""
     inexact: Integer = binary("!=", binary("%", x, y), 0)
     if isinstance(x, Expr) or isinstance(y, Expr):
         inexact = binary("&", inexact, binary("==", binary(">", x, 0), binary(">", y, 0)))  # `//` truncated

@@ -59,7 +59,9 @@ def operands(types: Types, params: Any = None, **tensors: LocalTensor) -> list[O
     if params is None:
         supported(same_dtype(**tensors), types)
         return [Operand(name, tensor) for name, tensor in tensors.items()]
-    supported(same_dtype(**tensors), {arch: [t for t in each if t in B16_B32] for arch, each in types.items()})
+    supported(
+        same_dtype(**tensors), {arch: [t for t in each if t in B16_B32] for arch, each in types.items()}
+    )
     return strided(params, **tensors)
 
 
@@ -115,7 +117,10 @@ def _duplicate_repeats(
     in_ub(dst=dst)
     supported(dst.dtype, B16_B32)
     value = let(cast(scalar, dst.dtype))
-    strides = fit("dst_block_stride", dst_block_stride, uint16), fit("dst_repeat_stride", dst_repeat_stride, uint8)
+    strides = (
+        fit("dst_block_stride", dst_block_stride, uint16),
+        fit("dst_repeat_stride", dst_repeat_stride, uint8),
+    )
     over_repeats(lambda: value, [Operand("dst", dst, *strides)], mask, repeat_times, is_set_mask)
 
 

@@ -21,7 +21,9 @@ def _lane_type(tensor: LocalTensor, index: RegTensor) -> DType:
     """The type of the lanes that an access has: bytes travel in 16-bit ones."""
     allowed = _INDEX_TYPES[tensor.dtype.size]
     if index.dtype not in allowed:
-        raise CompileError(f"`index` must be {' or '.join(map(str, allowed))} for {tensor.dtype}, not {index.dtype}.")
+        raise CompileError(
+            f"`index` must be {' or '.join(map(str, allowed))} for {tensor.dtype}, not {index.dtype}."
+        )
     return uint16 if tensor.dtype.size == 1 else tensor.dtype
 
 

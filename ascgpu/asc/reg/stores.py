@@ -15,4 +15,6 @@ def store_align(dst: LocalTensor, src: RegTensor, mask: MaskReg) -> None:
     """Store the active lanes; the rest of memory stays as it is."""
     dtype = same_dtype(dst=dst, src=src)
     in_ub(dst=dst)
-    mask.specialise(dtype, lambda active: store([lanes_of(dtype)], (dst.access("dst", [1], mask=active), src.read())))
+    mask.specialise(
+        dtype, lambda active: store([lanes_of(dtype)], (dst.access("dst", [1], mask=active), src.read()))
+    )

@@ -66,7 +66,10 @@ class _Pass:
     def _statement(self, statement: ir.Statement, pending: _Pending) -> tuple[ir.Statement, _Pending]:
         match statement:
             case ir.If(_, then, otherwise):
-                (then, after_then), (otherwise, pending) = self.body(then, pending), self.body(otherwise, pending)
+                (then, after_then), (otherwise, pending) = (
+                    self.body(then, pending),
+                    self.body(otherwise, pending),
+                )
                 return replace(statement, then=then, otherwise=otherwise), pending | after_then
             case ir.Loop(body):
                 while True:

@@ -15,18 +15,25 @@ _CHUNK_BYTES = (16, 4)
 def _define(function: LaneFunction) -> list[str]:
     statement = function.statement
     private = any(access.memory in function.private for access in function.accesses)
-    rows = [each for each in function.accesses if each.mask is None and each.strides and known(each.strides[-1]) == 1]
+    rows = [
+        each
+        for each in function.accesses
+        if each.mask is None and each.strides and known(each.strides[-1]) == 1
+    ]
     scatters = any(access.index is not None for access in statement.writes)
     if isinstance(statement, Map) and rows and not private and not scatters:
         helper, body = _by_chunks(function, rows)
     else:
         helper, body = [], _by_lanes(function, scatters)
-    unknown = [text for text, each in zip(function.extents, statement.shape, strict=True) if known(each) is None]
-    empty = [f"if ({' || '.join(f'{each} <= 0' for each in unknown)}) return{' result' * (function.result != 'void')};"]
-    # A private register stays in machine registers only while nothing takes its address.
-    linkage = "INLINE" if private or not statement.shape else "OUTLINE"
+    unknown = [
+        text for text, each in zip(function.extents, statement.shape, strict=True) if known(each) is None
+    ]
+    leave = "return;" if isinstance(statement, Map) else "return result;"
+    empty = [f"if ({extent} <= 0) {leave}" for extent in unknown]
+    # A call would put a private register in memory, and would spill around the registers that chunks take.
+    linkage = "INLINE" if private or helper or not statement.shape else "OUTLINE"
     heading = f"{linkage} {function.result} {NAME}({', '.join(function.parameters())})"
-    return [*helper, *braces(heading, [*function.declare_result(), *empty * bool(unknown), *body])]
+    return [*helper, *braces(heading, [*function.declare_result(), *empty, *body])]
 
 
 def _product(factors: list[str]) -> str:
@@ -51,7 +58,11 @@ def _by_lanes(function: LaneFunction, scatters: bool) -> list[str]:
     ]
     if scatters:
         kind = c_type(statement.writes[0].dtype)
-        body = [f"{kind} *to = 0, value = 0;", *body, "store_in_lane_order(to, value, total - turn * THREADS);"]
+        body = [
+            f"{kind} *to = 0, value = 0;",
+            *body,
+            "store_in_lane_order(to, value, total - turn * THREADS);",
+        ]
     unroll = ["#pragma unroll"] if any(each.memory in function.private for each in function.accesses) else []
     lines = [
         f"const u32 total = {_product(function.extents)};",
@@ -70,7 +81,13 @@ def _by_chunks(function: LaneFunction, rows: list[Access]) -> tuple[list[str], l
     whole = {access: f"*({kinds[access]} *)&{function.element(access)}" for access in rows}
     loads = [access for access in rows if access in function.statement.reads]
     stores = [access for access in rows if access in function.statement.writes]
-    lane = function.lane({access: f"{chunks[access]}[k].lane[v]" for access in rows})
+    lane = [
+        *(f"{c_type(access.dtype)} {chunks[access]}_lane;" for access in stores),
+        *function.lane(
+            {each: f"{name}_lane" if each in stores else f"{name}[k].get(v)" for each, name in chunks.items()}
+        ),
+        *(f"{chunks[access]}[k].set(v, {chunks[access]}_lane);" for access in stores),
+    ]
     position = _unflatten("chunk", [*outer_lanes, "column"], [*outer_extents, "across"])
 
     def each_chunk(body: list[str]) -> list[str]:
@@ -117,7 +134,9 @@ def _private_registers(program: Program) -> dict[Memory, Access]:
         for access in (*statement.reads, *statement.writes):
             whole = extents == [access.memory.size // access.dtype.size] and known(access.offset) == 0
             alike = first.setdefault(access.memory, access).dtype is access.dtype
-            if not (access.memory.scope is Scope.REGISTER and whole and alike and known(access.strides[0]) == 1):
+            if not (
+                access.memory.scope is Scope.REGISTER and whole and alike and known(access.strides[0]) == 1
+            ):
                 shared.add(access.memory)
     return {memory: access for memory, access in first.items() if memory not in shared}
 

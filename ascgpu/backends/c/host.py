@@ -21,7 +21,10 @@ def _define(function: LaneFunction) -> list[str]:
         *loops, (lane, extent) = loops
         (source,), (target,) = statement.reads, statement.writes
         ends = f"&{function.element(target)}, &{function.element(source)}"
-        body = [f"const i32 {lane} = 0;", f"if ({extent} > 0) __builtin_memmove({ends}, {extent} * {source.dtype.size}LL);"]
+        body = [
+            f"const i32 {lane} = 0;",
+            f"if ({extent} > 0) __builtin_memmove({ends}, {extent} * {source.dtype.size}LL);",
+        ]
         pragma = []
     else:
         body, pragma = function.lane(), _vectorise(statement)
@@ -29,7 +32,10 @@ def _define(function: LaneFunction) -> list[str]:
         body, pragma = [*pragma, *braces(f"for (i32 {lane} = 0; {lane} < {extent}; {lane}++)", body)], []
     if isinstance(statement, Reduce):
         body = [*function.declare_result(), *body, "return result;"]
-    return braces(f"{'INLINE' if small else 'OUTLINE'} {function.result} {NAME}({', '.join(function.parameters())})", body)
+    return braces(
+        f"{'INLINE' if small else 'OUTLINE'} {function.result} {NAME}({', '.join(function.parameters())})",
+        body,
+    )
 
 
 def _copies_rows(statement: Map) -> bool:

@@ -73,9 +73,7 @@ class LaneFunction:
         ]
         return f"{self.pointer(access)}[{' + '.join(terms) or 0}]"
 
-    def lane(
-        self, elements: Mapping[Access, str] = {}, store: str = "{element} = {value};"
-    ) -> list[str]:
+    def lane(self, elements: Mapping[Access, str] = {}, store: str = "{element} = {value};") -> list[str]:
         """What one lane does. `elements` puts other text in place of some accesses' elements."""
         lines: list[str] = []
 
@@ -89,7 +87,9 @@ class LaneFunction:
         def special(write: Writer, node: Expr) -> str | None:
             if isinstance(node, Load):
                 mask = node.access.mask
-                return element(node.access) if mask is None else f"({write(mask)} ? {element(node.access)} : 0)"
+                return (
+                    element(node.access) if mask is None else f"({write(mask)} ? {element(node.access)} : 0)"
+                )
             if isinstance(node, Lane):
                 return self.lanes[node.axis]
             return None if node.varying else self._uniform(node, "a")
@@ -113,7 +113,9 @@ class LaneFunction:
         statement = self.statement
         if isinstance(statement, Map):
             return []
-        dtype = int32 if statement.how == "any" else statement.target.dtype  # loops over bool do not vectorise
+        dtype = (
+            int32 if statement.how == "any" else statement.target.dtype
+        )  # loops over bool do not vectorise
         return [f"{c_type(dtype)} result = {literal(Const(dtype.storage.type(statement.identity), dtype))};"]
 
     def _uniform(self, node: Expr, prefix: str) -> str:

@@ -33,7 +33,20 @@ typedef double f64;
 #define RAISE(word, value) atomicMax(word, value)
 #define FENCE() __threadfence()
 
-template <class T, int V> struct __align__(sizeof(T) * V) Chunk { T lane[V]; };
+/* V lanes that move as one. Narrow ones stay packed in words, or each would take a whole register. */
+template <class T, int V, bool packed = (sizeof(T) < 4 && sizeof(T) * V >= 4)> struct __align__(sizeof(T) * V) Chunk {
+    T lanes[V];
+    __device__ T get(int v) const { return lanes[v]; }
+    __device__ void set(int v, T lane) { lanes[v] = lane; }
+};
+template <class T, int V> struct __align__(sizeof(T) * V) Chunk<T, V, true> {
+    static constexpr int BITS = 8 * sizeof(T), PER = 32 / BITS;
+    u32 words[V / PER];
+    __device__ T get(int v) const { return words[v / PER] >> v % PER * BITS; }
+    __device__ void set(int v, T lane) {
+        words[v / PER] = (v % PER ? words[v / PER] : 0) | ((u32)lane & ((1u << BITS) - 1)) << v % PER * BITS;
+    }
+};
 
 template <class Read> INLINE auto from_first_thread(Read read) {
     __shared__ decltype(read()) cell;
@@ -84,18 +97,23 @@ PUN(f32_from_bits, u32, f32)
 PUN(f64_bits, f64, u64)
 PUN(f64_from_bits, u64, f64)
 
+INLINE f32 bfloat16_to_float32(u16 half) { return f32_from_bits((u32)half << 16); }
+INLINE u16 float32_to_bfloat16(f32 wide) {
+    const u32 bits = f32_bits(wide);
+    return (wide == wide ? bits + 0x7fff + (bits >> 16 & 1) : bits | 0x400000) >> 16;
+}
 #ifdef __CUDA_ARCH__
-INLINE f32 f16_to_f32(u16 half) { f32 wide; asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(half)); return wide; }
-INLINE u16 f32_to_f16(f32 wide) { u16 half; asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half) : "f"(wide)); return half; }
+INLINE f32 float16_to_float32(u16 half) { f32 wide; asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(half)); return wide; }
+INLINE u16 float32_to_float16(f32 wide) { u16 half; asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half) : "f"(wide)); return half; }
 #else
 /* Free of branches, so that loops over them vectorise, and of subnormal float32s, which are slow. */
-INLINE f32 f16_to_f32(u16 half) {
+INLINE f32 float16_to_float32(u16 half) {
     const u32 magnitude = (half & 0x7fffu) << 13;
     const u32 normal = magnitude + (magnitude >= 0x7c00u << 13 ? 224u << 23 : 112u << 23);
     const u32 subnormal = f32_bits(f32_from_bits(magnitude + (113u << 23)) - 0x1p-14f);
     return f32_from_bits((half & 0x8000u) << 16 | (magnitude < 1u << 23 ? subnormal : normal));
 }
-INLINE u16 f32_to_f16(f32 wide) {
+INLINE u16 float32_to_float16(f32 wide) {
     const u32 bits = f32_bits(wide), magnitude = bits & 0x7fffffffu;
     const u32 normal = (magnitude - (112u << 23) + 0xfff + (magnitude >> 13 & 1)) >> 13;
     const u32 subnormal = f32_bits(f32_from_bits(magnitude) + 0.5f) - f32_bits(0.5f);

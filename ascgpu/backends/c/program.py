@@ -69,9 +69,10 @@ class _Renderer:
             "WAITS": int(program.waits),
         }
         fields = [f"CELL {c_type(each.dtype)} {self.names(each, each.name)};" for each in program.parameters]
+        packed_bytes = struct.calcsize(packing(program.parameters))
         lines = [
             *("typedef struct {", *indent(["Launch launch;", *fields]), "} Arguments;"),
-            f'static_assert(sizeof(Arguments) == {struct.calcsize(packing(program.parameters))}, "as packed");',
+            f'static_assert(sizeof(Arguments) == {packed_bytes}, "as packed");',
             *(f"\n{text.replace(NAME, name)}" for text, name in self.functions.items()),
             "",
             *braces(
@@ -94,7 +95,9 @@ class _Renderer:
                 yield f"REGISTER u8 {name}[{memory.size}];"
             elif memory.scope is Scope.SLOT:
                 yield f"u8 *const {name} = core->slab + {self.slab.offsets[memory]};"
-        yield from (f"{c_type(each.dtype)} {self.names(each, each.name)} = 0;" for each in self.program.variables)
+        yield from (
+            f"{c_type(each.dtype)} {self.names(each, each.name)} = 0;" for each in self.program.variables
+        )
         yield from self.temporaries
         yield "i32 fuel = FUEL;"
 
@@ -196,5 +199,8 @@ class _Renderer:
         before: list[str] = []  # after the label, because temporaries are not saved
         write = self._writer(statement.expressions, before)
         early = f"observe((i64 *)({self._address(statement.counter, write)})) < {write(statement.value)}"
-        stop = [*braces("if (in->launch.stuck)", self._report(statement.site, [])), f"waiting = {self.waits};"]
+        stop = [
+            *braces("if (in->launch.stuck)", self._report(statement.site, [])),
+            f"waiting = {self.waits};",
+        ]
         return [f"wait{self.waits}:;", *before, *braces(f"if ({early})", [*stop, "goto suspend;"])]

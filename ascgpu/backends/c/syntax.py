@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable
 
-from ...dtypes import DType, bool_, float16, float32
+from ...dtypes import DType, bool_, float32
 from ...ir import ops
 from ...ir.expr import Apply, Const, Expr, known
 from ...ir.printer import shared_nodes
@@ -62,8 +62,8 @@ def operation(node: Apply, *texts: str) -> str:
         return f"({first} ? {texts[1]} : {texts[2]})"
     if op in _CALLS:
         return f"{_CALLS[op]}({first}, {texts[1]})"
-    if op is ops.CONVERT and float16 in (source, node.dtype):
-        return f"{'f16_to_f32' if source is float16 else 'f32_to_f16'}({first})"
+    if op is ops.CONVERT and (source.is_narrow_float or node.dtype.is_narrow_float):
+        return f"{source}_to_{node.dtype}({first})"
     if op is ops.REINTERPRET and c_type(source)[0] == "f":
         return f"({target}){c_type(source)}_bits({first})"
     if op is ops.REINTERPRET and target[0] == "f":

@@ -1,6 +1,6 @@
 """The reference backend. It runs all cores at once, as one NumPy call for each operation.
 
-`machine` follows control flow for `groups` of cores, `script` and `lanes` evaluate, and `storage` holds bytes.
+`machine` follows control flow for `groups` of cores, `script` and `lanes` evaluate, `storage` holds bytes.
 """
 
 from .machine import Interpreter

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import prod
 from typing import Any
 
 import numpy as np
 
-from ...ir.expr import Apply
+from ...ir.access import GLOBAL
+from ...ir.expr import Apply, Input, Var, known, walk
 from ...ir.statements import Map, Reduce
 from .groups import Group, agreed, uniform
 from .script import Script, formula
@@ -15,47 +17,64 @@ from .storage import Here, Memories
 
 Action = Callable[[Group, Memories], None]
 _REDUCTIONS: dict[str, Callable[..., Any]] = {"any": np.any, "minimum": np.min, "maximum": np.max}
+_PIECE = 1 << 14
+"""Lanes whose intermediate results still fit in cache."""
 
 
-def _placer(statement: Map | Reduce) -> Callable[[Group, Memories], Here | None]:
-    extents = formula(*statement.shape)
+def _shaper(statement: Map | Reduce) -> Callable[[Group], tuple[int, ...] | None]:
+    """Gives None where there are no lanes. If the cores disagree, it says so before anything is written."""
+    accesses = (*statement.reads, *statement.writes)
+    shared = [each.base for each in accesses if each.memory is GLOBAL] + [
+        s for each in accesses for s in each.strides
+    ]
+    scalars = formula(*statement.shape, *(each for each in shared if known(each) is None))
 
-    def place(group: Group, memories: Memories) -> Here | None:
-        shape = tuple(map(agreed, extents(group.values, None)))
-        return Here(memories, group.cores, shape) if min(shape, default=1) > 0 else None
+    def shape_for(group: Group) -> tuple[int, ...] | None:
+        shape = tuple(map(agreed, scalars(group.values, None)))[: len(statement.shape)]
+        return shape if min(shape, default=1) > 0 else None
 
-    return place
+    return shape_for
 
 
 def mapper(statement: Map) -> Action:
-    script, place, stores = Script(len(statement.shape)), _placer(statement), statement.stores
+    script, shape_for, stores = Script(len(statement.shape)), _shaper(statement), statement.stores
     value = stores[0].value
     if len(stores) == 1 and isinstance(value, Apply) and value.op.ufunc and value.varying:
         arguments = script.values(value.arguments)
-        script.add(f"{script.lanes(stores[0].access)}.write_result({script.refer(value.op.ufunc)}, {arguments})")
+        script.add(
+            f"{script.lanes(stores[0].access)}.write_result({script.refer(value.op.ufunc)}, {arguments})"
+        )
     else:
-        # Everything that can find the cores disagreeing comes before the first write.
         results = [script.define(script.value(each.value) + ".copy()" * (len(stores) > 1)) for each in stores]
-        targets = [script.define(script.lanes(each.access)) for each in stores]
-        for target, result in zip(targets, results, strict=True):
-            script.add(f"{target}.write({result})")
+        for each, result in zip(stores, results, strict=True):
+            script.add(f"{script.lanes(each.access)}.write({result})")
     function = script.finish("None")
+    nodes = list(walk(statement.expressions))
+    names = [node for node in nodes if isinstance(node, Var | Input)]
+    has_intermediates = sum(node.varying and isinstance(node, Apply) for node in nodes) > 1
 
     def act(group: Group, memories: Memories) -> None:
-        if here := place(group, memories):
-            function(group.values, here)
+        if (shape := shape_for(group)) is None:
+            return
+        pieces, step = [group], max(1, _PIECE // prod(shape))
+        if has_intermediates and step < len(group.cores):
+            group = Group(group.cores, {name: group.values[name] for name in names})
+            pieces = [group.select(slice(first, first + step)) for first in range(0, len(group.cores), step)]
+        for piece in pieces:
+            function(piece.values, Here(memories, piece.cores, shape))
 
     return act
 
 
 def reducer(statement: Reduce) -> Action:
-    script, place = Script(len(statement.shape)), _placer(statement)
+    script, shape_for = Script(len(statement.shape)), _shaper(statement)
     function = script.finish(script.value(statement.value))
 
     def act(group: Group, memories: Memories) -> None:
         result = statement.target.dtype.storage.type(statement.identity)
-        if here := place(group, memories):
-            lanes = np.broadcast_to(function(group.values, here), (len(group.cores), *here.shape))
+        if (shape := shape_for(group)) is not None:
+            lanes = function(group.values, Here(memories, group.cores, shape))
+            lanes = np.broadcast_to(lanes, (len(group.cores), *shape))
             result = uniform(_REDUCTIONS[statement.how](lanes.reshape(len(lanes), -1), axis=1))
         group.values[statement.target] = result
 

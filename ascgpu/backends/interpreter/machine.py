@@ -106,7 +106,9 @@ class _Run:
 
     def report(self, site: ir.Site, values: Sequence[Any], group: Group) -> None:
         number = self.program.sites.index(site)
-        rows = np.stack([group.spread(each) for each in (group.values[self.program.rank], *values)], 1).tolist()
+        rows = np.stack(
+            [group.spread(each) for each in (group.values[self.program.rank], *values)], 1
+        ).tolist()
         for core, (rank, *found) in zip(group.cores.tolist(), rows, strict=True):
             self.findings.setdefault((core, number), Finding(rank, number, tuple(found)))
             if site.fatal and (self.lowest_fault is None or rank < self.lowest_fault):
@@ -228,7 +230,9 @@ def _repeat(head: int, run: _Run, group: Group) -> int | None:
     return None
 
 
-def _report(site: ir.Site, function: Callable[..., Any], following: int, run: _Run, group: Group) -> int | None:
+def _report(
+    site: ir.Site, function: Callable[..., Any], following: int, run: _Run, group: Group
+) -> int | None:
     run.report(site, run.evaluate(function, group), group)
     return None if site.fatal else following
 

@@ -39,7 +39,9 @@ class Script:
         """Work an expression out, and give the name that holds it."""
         for node in walk([root], stop=self._names.__contains__):
             if node not in self._names:
-                self._names[node] = self.refer(node.value) if isinstance(node, Const) else self.define(self._text(node))
+                self._names[node] = (
+                    self.refer(node.value) if isinstance(node, Const) else self.define(self._text(node))
+                )
         return self._names[root]
 
     def values(self, roots: Iterable[Expr]) -> str:
@@ -69,7 +71,11 @@ class Script:
             function = ops.function_of(node.op, node.arguments[0].dtype, node.dtype)
             return f"{self.refer(function)}{self.values(node.arguments)}"
         name = self.define(f"values[{self.refer(node)}]")
-        return f"{name}.reshape(-1{', 1' * self._lane_axes}) if {name}.ndim else {name}" if self._lane_axes else name
+        return (
+            f"{name}.reshape(-1{', 1' * self._lane_axes}) if {name}.ndim else {name}"
+            if self._lane_axes
+            else name
+        )
 
 
 def formula(*roots: Expr) -> Callable[..., tuple[Any, ...]]:

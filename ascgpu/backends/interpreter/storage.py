@@ -37,7 +37,7 @@ class Memories:
         self._registers, self._register_layout = np.empty(cores * registers.nbytes, np.uint8), registers
 
     def locate(self, memory: Memory, base: Any) -> tuple[Bytes, Any, int, int]:
-        """The buffer that holds a memory, where the first one starts, their spacing, and the cores that share one."""
+        """A memory's buffer, where its first copy starts, their spacing, and how many cores share one."""
         if memory.scope is Scope.GLOBAL:
             return self._regions[agreed(base)], 0, 0, 1
         if memory.scope is Scope.REGISTER:
@@ -55,15 +55,24 @@ class Here(NamedTuple):
     def lane(self, axis: int) -> NDArray[np.int32]:
         return np.indices((1, *self.shape), np.int32, sparse=True)[1 + axis]
 
-    def lanes(self, access: Access, base: Any, offset: Any, strides: Sequence[Any], index: Any, mask: Any) -> Lanes:
+    def lanes(
+        self, access: Access, base: Any, offset: Any, strides: Sequence[Any], index: Any, mask: Any
+    ) -> Lanes:
         buffer, start, spacing, sharing = self.memories.locate(access.memory, base)
         start, cores, size = start + offset, self.cores, access.dtype.size
         starts: Any
-        if spacing and sharing == 1 and not start.ndim and (low := int(cores[0])) + len(cores) - 1 == cores[-1]:
+        if (
+            spacing
+            and sharing == 1
+            and not start.ndim
+            and (low := int(cores[0])) + len(cores) - 1 == cores[-1]
+        ):
             first = int(start) + low * spacing
             starts = range(first, first + len(cores) * spacing, spacing)
         else:
-            starts = cores // sharing * spacing + start.ravel() if spacing or not start.ndim else start.ravel()
+            starts = (
+                cores // sharing * spacing + start.ravel() if spacing or not start.ndim else start.ravel()
+            )
         byte_strides = tuple([agreed(stride) * size for stride in strides])
         return Lanes(buffer, access.dtype.storage, starts, self.shape, byte_strides, index, mask)
 

@@ -7,7 +7,13 @@ from tests.support.kernels import check_cases, draw, fault, run_cases, ub_tensor
 
 INDEX_AT, OUT_AT, SPREAD = 4096, 6144, 90
 """The byte offsets of the indices and of the register that is stored or loaded; how far indices reach."""
-TYPES = [(np.int8, np.uint16), (np.float16, np.uint16), (np.float32, np.uint32), (np.int64, np.uint32), (np.uint64, np.uint64)]
+TYPES = [
+    (np.int8, np.uint16),
+    (np.float16, np.uint16),
+    (np.float32, np.uint32),
+    (np.int64, np.uint32),
+    (np.uint64, np.uint64),
+]
 
 
 def asc_type(dtype):
@@ -36,7 +42,12 @@ def kernel(dtype, index_dtype, scatters):
     @asc.jit
     def body(ub, gm, start, count, *_):
         row_type = ub.dtype if scatters else lane
-        move(ub[start:], ub_tensor(index_type, INDEX_AT, 32), ub_tensor(row_type, OUT_AT, 256 // row_type.sizeof()), count)
+        move(
+            ub[start:],
+            ub_tensor(index_type, INDEX_AT, 32),
+            ub_tensor(row_type, OUT_AT, 256 // row_type.sizeof()),
+            count,
+        )
 
     return body
 
@@ -53,7 +64,9 @@ def test_against_loops(backend, dtype, index_dtype, scatters):
 
     def prepare(ub, gm, start, count):
         index = view(ub, INDEX_AT, index_dtype)
-        index[:count] = np.random.default_rng(count).integers(0, SPREAD, len(index[:count]))  # the rest stay wild
+        index[:count] = np.random.default_rng(count).integers(
+            0, SPREAD, len(index[:count])
+        )  # the rest stay wild
 
     def reference(ub, gm, start, count):
         index, active = view(ub, INDEX_AT, index_dtype).tolist(), range(min(count, lanes))
@@ -62,7 +75,9 @@ def test_against_loops(backend, dtype, index_dtype, scatters):
                 ub[start + index[each]] = view(ub, OUT_AT, dtype)[each * lane.itemsize // ub.itemsize]
         else:
             table = ub.view(np.uint8) if ub.itemsize == 1 else ub
-            view(ub, OUT_AT, lane)[:] = [table[start + index[each]] if each in active else 0 for each in range(lanes)]
+            view(ub, OUT_AT, lane)[:] = [
+                table[start + index[each]] if each in active else 0 for each in range(lanes)
+            ]
 
     cases = draw(lambda pick: (32 * pick(0, 4), pick(0, lanes + 20)), 12)
     check_cases(kernel(dtype, index_dtype, scatters), reference, dtype, [*cases, (0, lanes), (0, 0)], prepare)
@@ -79,7 +94,10 @@ def with_index(ub, gm, start, count, last):
 @pytest.mark.parametrize("body", [GATHER, SCATTER], ids=["gather", "scatter"])
 @pytest.mark.parametrize("index", [253952 // 4, 1 << 30, 2**32 - 1])
 def test_an_index_outside_ub_is_a_fault_at_every_level(backend, body, index, check):
-    with ascgpu.configure(check=check), pytest.raises(ascgpu.KernelError, match=f"bytes 0..{4 * index + 3} of UB") as caught:
+    with (
+        ascgpu.configure(check=check),
+        pytest.raises(ascgpu.KernelError, match=f"bytes 0..{4 * index + 3} of UB") as caught,
+    ):
         run_cases(body, np.float32, [(0, 63, index), (0, 64, index)], with_index)
     assert (caught.value.kind, caught.value.core) == ("local-out-of-bounds", 1)
 

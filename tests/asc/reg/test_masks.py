@@ -12,7 +12,11 @@ def lanes_of(pattern, lanes):
     name = pattern.name
     if name[0] == "M":
         return range(0, lanes, int(name[1]))
-    return range(min(lanes, int(name[2:])) if name[0] == "V" else {"ALL": lanes, "ALLF": 0, "H": lanes // 2, "Q": lanes // 4}[name])
+    return range(
+        min(lanes, int(name[2:]))
+        if name[0] == "V"
+        else {"ALL": lanes, "ALLF": 0, "H": lanes // 2, "Q": lanes // 4}[name]
+    )
 
 
 @asc.reg.vf
@@ -78,7 +82,9 @@ def test_a_load_may_pass_its_tensor_and_a_store_may_not(backend):
     assert ub[0, :10].tolist() == [*before[0, 2040:], 0xFFFFFFFF, before[0, 9]]
     assert ub[1, 2040:].tolist() == before[1, :8].tolist()
     fault(load_then_store, (0, 2040, 9), "local-out-of-bounds", "`dst` writes bytes 8160..8195", np.uint32)
-    fault(load_then_store, (253952 // 4 - 56, 0, 1), "local-out-of-bounds", "of UB, which has 253952", np.uint32)
+    fault(
+        load_then_store, (253952 // 4 - 56, 0, 1), "local-out-of-bounds", "of UB, which has 253952", np.uint32
+    )
 
 
 def test_discarding_the_count_that_is_left_is_an_error(interpreted):
