@@ -10,7 +10,7 @@ from .config import configure
 from .errors import AclError, BackendError, CompileError, ConfigError, Error, KernelError, KernelWarning
 
 if TYPE_CHECKING:
-    from . import acl, asc, ops
+    from . import acl, asc, ops, testing
     from .runtime.selection import settings
 
 __all__ = [
@@ -27,6 +27,7 @@ __all__ = [
     "install_alias",
     "ops",
     "settings",
+    "testing",
 ]
 
 

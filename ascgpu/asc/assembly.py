@@ -1,69 +1,135 @@
-"""Tracing a kernel into a whole program: waves of blocks, fresh local memory, and the checks."""
+"""Tracing a kernel into a whole program: its cores, waves of blocks, fresh local memory, and the checks."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 from ..check.bounds import enforce_bounds
 from ..check.require import checking
 from ..chips import Chip
 from ..dtypes import int32, int64, uint8
 from ..errors import CompileError
-from ..ir.access import ONE, Access, Memory, Scope
+from ..ir.access import ONE, ZERO, Access, Memory, Scope
 from ..ir.arithmetic import all_ones, cast
-from ..ir.builder import Builder, emit, instruction, let, store
-from ..ir.control import Junction, count
+from ..ir.builder import Builder, current, emit, instruction, let, store
+from ..ir.control import Junction, branch, count
 from ..ir.dataflow import written_bases
-from ..ir.expr import SLOT, SLOTS, Expr, Input, Var
+from ..ir.expr import SLOT, SLOTS, SUBCORE, Expr, Input, Var
 from ..ir.simplify import simplify
-from ..ir.statements import Assign, Program
+from ..ir.statements import Assign, Program, Statement
+from .areas import AREAS
 from .core import Core
+from .enums import KernelType
 from .frontend.function import DeviceFunction
+from .instructions import cross_core
 from .parameters import Parameters
 
 BLOCKS = Input("blocks", int32)
 
 
-def assemble(
-    kernel: DeviceFunction, parameters: Parameters, values: Sequence[Any], chip: Chip, check: str
-) -> Program:
-    memories = {name: Memory(name, Scope.SLOT, size) for name, size in chip.memories.items()}
-    builder, block = Builder(kernel.source.locate(kernel.source.tree)), Var("block", int32)
-    inputs = [BLOCKS, *(each for group in parameters.inputs for each in group)]
-    with checking(check), builder.active():
-        with builder.nested() as body:
-            core = Core(chip, memories, let(cast(block, int64), "block"), let(cast(BLOCKS, int64), "blocks"))
-            with core.running():
-                _trace(kernel, parameters, values, builder)
-        program = Program(kernel.__name__, inputs, body, block)
+class Assembled(NamedTuple):
+    program: Program
+    """Its parameters are the number of blocks, the base of each area, and then the kernel's own."""
+    slots: int
+    """How many blocks the chip runs at once."""
+    printers: list[Callable[[bytes], str]]
 
-        def run_block(number: Expr, _: Junction) -> None:
-            emit(Assign(block, number))
-            with instruction("fresh local memory", None):
-                for memory in memories.values():
-                    if memory in program.memories:
-                        store([memory.size], (Access(memory, uint8, strides=(ONE,)), all_ones(uint8)))
-            builder.body.extend(body)
 
-        builder.reachable, builder.size = True, 0
-        count(SLOT, BLOCKS, SLOTS, run_block, "block")
-        program = replace(program, body=builder.body)
-        bases = written_bases(program)
-        parameters.written = {
-            number for number, group in enumerate(parameters.inputs) if bases.intersection(group[:1])
+class _Trace(NamedTuple):
+    core: Core
+    body: list[Statement]
+
+
+class Assembler:
+    def __init__(
+        self, kernel: DeviceFunction, parameters: Parameters, values: Sequence[Any], chip: Chip
+    ) -> None:
+        self.kernel, self.parameters, self.values, self.chip = kernel, parameters, values, chip
+        self.location = kernel.source.locate(kernel.source.tree)
+        self.block = Var("block", int32)
+        self.printers: list[Callable[[bytes], str]] = []
+        self.shared = {name: Memory(name, Scope.SLOT, size) for name, size in chip.memories.items()}
+
+    def assemble(self, kernel_type: KernelType | None, check: str) -> Assembled:
+        with checking(check):
+            traces = self._traces(kernel_type)
+            cores = traces[0].core.kernel_type.cores
+            with Builder(self.location).active() as builder:
+                count(SLOT, BLOCKS, SLOTS, partial(self._run_block, traces), "block")
+            own = [each for group in self.parameters.inputs for each in group]
+            inputs = [BLOCKS, *(area.base for area in AREAS), *own]
+            program = Program(self.kernel.__name__, inputs, builder.body, self.block, sum(cores.values()))
+            self.parameters.note_written(written_bases(program))
+            program = simplify(enforce_bounds(program, self.parameters.names))
+        return Assembled(
+            program, self.chip.cube_cores if cores["cube"] else self.chip.vector_cores, self.printers
+        )
+
+    def _traces(self, kernel_type: KernelType | None) -> list[_Trace]:
+        """One for each side that the kernel has. Unless its type is given, the instructions it uses decide."""
+        if kernel_type is None or self.chip.arch == 2002:
+            alone = self._trace(KernelType.AIV_ONLY, "vector")
+            used = set(alone.core.sides_used)
+            if self.chip.arch != 2002 and ("cube" in used or alone.core.asked_side):
+                used |= self._trace(KernelType.MIX_AIC_1_2, "cube").core.sides_used
+            if "cube" not in used or self.chip.arch == 2002:
+                return [alone]
+            kernel_type = KernelType.MIX_AIC_1_2 if "vector" in used else KernelType.AIC_ONLY
+        return [self._trace(kernel_type, side) for side, cores in kernel_type.cores.items() if cores]
+
+    def _trace(self, kernel_type: KernelType, side: str) -> _Trace:
+        cube_cores, vector_cores = kernel_type.cores.values()
+        memories = self.shared | {
+            "UB": Memory("UB", Scope.SLOT, self.shared["UB"].size, max(1, vector_cores))
         }
-        return simplify(enforce_bounds(program, parameters.names))
+        with Builder(self.location).active() as builder:
+            sub_block = let(cast(SUBCORE - cube_cores, int64)) if kernel_type.cores[side] > 1 else ZERO
+            block, blocks = let(cast(self.block, int64), "block"), let(cast(BLOCKS, int64), "blocks")
+            core = Core(self.chip, kernel_type, side, memories, block, blocks, sub_block, self.printers)
+            with core.running():
+                self._call_kernel()
+        return _Trace(core, builder.body)
+
+    def _call_kernel(self) -> None:
+        arguments = zip(self.parameters.names, self.parameters.as_traced(self.values), strict=True)
+        try:
+            result = self.kernel.inline(**dict(arguments))
+        except RecursionError:
+            raise CompileError("The kernel nests too deeply to be compiled.", self.location) from None
+        except CompileError as error:
+            # A new one, whose traceback is not full of the front end's own frames.
+            raise CompileError(error.message, error.location or self.location) from None
+        if result is not None:
+            raise CompileError("A kernel cannot return a value; write it to global memory.", self.location)
+
+    def _run_block(self, traces: list[_Trace], number: Expr, end: Junction) -> None:
+        emit(Assign(self.block, number))
+        used = Program("", (), [statement for trace in traces for statement in trace.body], SLOT).memories
+        shared = [memory for memory in self.shared.values() if memory in used]
+        ub = [memory for memory in [traces[-1].core.memories["UB"]] if memory in used]
+        if len(traces) == 1:
+            _refresh(shared + ub, ZERO)
+            current().body.extend(traces[0].body)
+            return
+        (core, cube), (_, vector) = traces
+        waves = cross_core.Waves(let(cast(number, int64)), core.kernel_type)
+
+        def on_cube_core() -> None:
+            with waves.cube_starting():
+                _refresh(shared, ZERO)
+            current().body.extend(cube)
+
+        def on_vector_core() -> None:
+            _refresh(ub, let(cast(SUBCORE - 1, int64)))
+            with waves.vector_running():
+                current().body.extend(vector)
+
+        branch(SUBCORE == 0, on_cube_core, on_vector_core)
 
 
-def _trace(kernel: DeviceFunction, parameters: Parameters, values: Sequence[Any], builder: Builder) -> None:
-    try:
-        result = kernel.inline(**dict(zip(parameters.names, parameters.as_traced(values), strict=True)))
-    except RecursionError:
-        raise CompileError("The kernel nests too deeply to be compiled.", builder.location) from None
-    except CompileError as error:
-        # A new one, whose traceback is not full of the front end's own frames.
-        raise CompileError(error.message, error.location or builder.location) from None
-    if result is not None:
-        raise CompileError("A kernel cannot return a value; write it to global memory.", builder.location)
+def _refresh(memories: Iterable[Memory], copy: Expr) -> None:
+    with instruction("fresh local memory", None):
+        for memory in memories:
+            store([memory.size], (Access(memory, uint8, copy, strides=(ONE,)), all_ones(uint8)))

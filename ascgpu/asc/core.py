@@ -13,6 +13,7 @@ from ..errors import CompileError
 from ..ir.access import Memory
 from ..ir.expr import Expr
 from ..ir.merge import Stateful
+from .enums import KernelType
 
 _active: ContextVar[Core | None] = ContextVar("core", default=None)
 _S = TypeVar("_S", bound="CoreState")
@@ -32,6 +33,12 @@ class CoreState(Stateful):
         state: _S = this_core().states[cls]
         return state
 
+    def initialise(self) -> None:
+        """Emit what `init_soc_state` does to it."""
+
+    def at_end_of_function(self) -> None:
+        """Emit what happens when a vector function returns."""
+
     def at_exit(self) -> None:
         """Emit what happens when the kernel returns."""
 
@@ -39,10 +46,20 @@ class CoreState(Stateful):
 @dataclass(eq=False)
 class Core:
     chip: Chip
+    kernel_type: KernelType
+    side: str
+    """`cube` or `vector`. On dav-2002 a core is a vector one that does the cube's work too."""
     memories: Mapping[str, Memory]
     block: Expr
     blocks: Expr
+    sub_block: Expr
+    """Which of its block's cores of that side it is."""
+    printers: list[Callable[[bytes], str]]
+    """What turns each kind of entry in the kernel's log into text."""
     in_vector_function: bool = False
+    must_use: object = None
+    asked_side: bool = False
+    sides_used: set[str] = field(default_factory=set)
     states: dict[object, Any] = field(default_factory=dict)
 
     @contextmanager

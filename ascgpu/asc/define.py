@@ -17,6 +17,7 @@ from ..ir.expr import Expr, Value
 from .core import this_core
 from .signatures import call_matching
 
+_T = TypeVar("_T")
 _F = TypeVar("_F", bound=Callable[..., Any])
 
 
@@ -26,6 +27,28 @@ class Refusal(Exception):
     def __init__(self, kind: str, message: str) -> None:
         super().__init__(message)
         self.kind = kind
+
+
+class _NotOnThisCore(Exception):
+    """In a mixed kernel each core passes over the other side's instructions."""
+
+
+def is_on(side: str) -> bool:
+    """Whether this core does the work of the `cube` or the `vector` side, which the kernel is noted to use."""
+    core = this_core()
+    core.sides_used.add(side)
+    return core.side == side or core.chip.arch == 2002
+
+
+def runs_on(side: str) -> None:
+    if is_on(side):
+        return
+    kernel_type = this_core().kernel_type
+    if kernel_type.cores[side]:
+        raise _NotOnThisCore
+    raise Refusal(
+        "wrong-position", f"this needs a {side} core, and a kernel of type {kernel_type.name} has none."
+    )
 
 
 def checked(function: _F) -> _F:
@@ -59,6 +82,8 @@ def forms(
         with builder.instruction(name, pipe):
             try:
                 return call()
+            except _NotOnThisCore:
+                pass
             except Refusal as refusal:
                 report(refusal.kind, f"{name}: {refusal}", severity=Severity.FATAL)
         return None
@@ -66,6 +91,18 @@ def forms(
     trace.__name__ = trace.__qualname__ = name
     trace.__doc__ = "\n\n".join(filter(None, (function.__doc__ for function in functions)))
     return trace
+
+
+def must_use(result: _T) -> _T:
+    """Mark a result that stands for what Ascend C changes by reference. Discarding it is an error."""
+    this_core().must_use = result
+    return result
+
+
+def in_bytes(elements: Value, dtype: DType) -> Expr:
+    """A number so large that it would wrap stays too large for any memory instead."""
+    limit = 1 << 56
+    return wide(arithmetic.minimum(arithmetic.maximum(wide(elements), -limit), limit) * dtype.size)
 
 
 def wide(value: Value) -> Expr:
@@ -126,6 +163,14 @@ def supported(dtype: DType, types: Collection[DType] | Mapping[int, Collection[D
     if dtype not in allowed:
         listing = ", ".join(map(str, allowed)) or "nothing"
         raise Refusal("param-range", f"{dtype} is not supported on {chip}, where this form takes {listing}.")
+
+
+def in_memory(memory: str, **tensors: Any) -> None:
+    """Refuse operands that lie elsewhere, and run only on the side that has this memory."""
+    for name, tensor in tensors.items():
+        if tensor.where != memory:
+            raise Refusal("wrong-position", f"`{name}` is in {tensor.where}, and must be in {memory}.")
+    runs_on("vector" if memory == "UB" else "cube")
 
 
 def same_dtype(**operands: Any) -> DType:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import dataclasses
 from typing import Any, Self
 
@@ -23,7 +22,7 @@ class Descriptor(Stateful):
 
     def read(self) -> Self:
         """A copy whose integer fields are checked, cut to their widths and made int64."""
-        cut = copy.copy(self)
+        cut = self.blank()
         for field in dataclasses.fields(self):  # type: ignore[arg-type]
             value = getattr(self, field.name)
             if field.metadata:

@@ -49,6 +49,30 @@ def memory_at(position: TPosition, arch: int) -> str:
     return (_MEMORY_AT_2002 if arch == 2002 else _MEMORY_AT).get(position, "GM")
 
 
+class Hardware(enum.Enum):
+    UB = TPosition.VECCALC
+    L1 = TPosition.A1
+    L0A = TPosition.A2
+    L0B = TPosition.B2
+    L0C = TPosition.CO1
+    BIAS = TPosition.C2
+    FIXBUF = TPosition.C2PIPE2GM
+
+
+class KernelType(enum.Enum):
+    """Which cores one block has."""
+
+    AIV_ONLY = (0, 1, "alone")
+    AIC_ONLY = (1, 0, "alone")
+    MIX_AIV_1_0 = (0, 1, "mixed")
+    MIX_AIC_1_0 = (1, 0, "mixed")
+    MIX_AIC_1_1 = (1, 1, "mixed")
+    MIX_AIC_1_2 = (1, 2, "mixed")
+
+    def __init__(self, cube_cores: int, vector_cores: int, _: str) -> None:
+        self.cores = {"cube": cube_cores, "vector": vector_cores}
+
+
 class PipeID(enum.Enum):
     PIPE_S = "S"
     PIPE_V = "V"

@@ -6,36 +6,33 @@ import inspect
 import operator
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, partial
-from typing import Any, NamedTuple, overload
+from typing import Any, overload
 
 from .. import chips, config
-from ..backends.interface import Backend, Launch
+from ..backends.interface import Backend
+from ..chips import Chip
 from ..errors import CompileError, type_name
-from ..runtime.launching import Runnable
 from ..runtime.selection import backend_named
 from ..runtime.streams import handle_of
-from .assembly import assemble
+from .assembly import Assembler
+from .compiled import CompiledKernel
+from .enums import KernelType
 from .frontend.function import DeviceFunction
 from .frontend.outside import Dependencies
-from .parameters import Kind, Parameters, Passed, kind_of
+from .parameters import Kind, Parameters, kind_of
 
 MAX_BLOCKS = 65535
 _IGNORED_OPTIONS = ("opt_level", "always_compile", "auto_sync", "auto_sync_log")
 """They steer the chip's own compiler, and change no result."""
 
 
-class _Compiled(NamedTuple):
-    run: Runnable
-    parameters: Parameters
-    dependencies: Dependencies
-
-
 class JitFunction(DeviceFunction):
     """Launch it as `kernel[blocks](...)` or `kernel[blocks, stream](...)`, or call it from another."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], kernel_type: KernelType | None = None) -> None:
         super().__init__(function)
-        self._compiled: dict[Hashable, _Compiled] = {}
+        self._kernel_type = kernel_type
+        self._compiled: dict[Hashable, CompiledKernel] = {}
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         raise TypeError(f"say how many blocks to launch, as in `{self.__name__}[8](...)`")
@@ -79,22 +76,15 @@ class JitFunction(DeviceFunction):
         compiled = self._compiled.get(key)
         if compiled is None or not compiled.dependencies.unchanged():
             compiled = self._compiled[key] = self._compile(kinds, values, backend, chip, settings.check)
-        handle = handle_of(stream, backend.driver)
-        passed = Passed(compiled.parameters, values, backend.driver)
-        try:
-            compiled.run(
-                Launch([blocks, *passed.numbers], min(blocks, chip.vector_cores), passed.regions, handle)
-            )
-        finally:
-            passed.write_back()
+        compiled.launch(blocks, values, handle_of(stream, backend.driver))
 
     def _compile(
-        self, kinds: Sequence[Kind], values: Sequence[Any], backend: Backend, chip: chips.Chip, check: str
-    ) -> _Compiled:
+        self, kinds: Sequence[Kind], values: Sequence[Any], backend: Backend, chip: Chip, check: str
+    ) -> CompiledKernel:
         parameters, dependencies = Parameters(self._names, kinds), Dependencies()
         with dependencies.recording():
-            program = assemble(self, parameters, values, chip, check)
-        return _Compiled(Runnable(program, backend), parameters, dependencies)
+            assembled = Assembler(self, parameters, values, chip).assemble(self._kernel_type, check)
+        return CompiledKernel(assembled, parameters, dependencies, backend)
 
 
 @overload
@@ -104,8 +94,12 @@ def jit(**options: Any) -> Callable[[Callable[..., Any]], JitFunction]: ...
 
 
 def jit(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
-    """Mark a kernel, or a function that kernels call."""
+    """Mark a kernel, or a function that kernels call. By default its instructions decide its `kernel_type`."""
+    kernel_type = options.pop("kernel_type", None)
+    if not isinstance(kernel_type, KernelType | None):
+        raise TypeError(f"`kernel_type` must be an asc.KernelType, not {type_name(kernel_type)}")
     for name in options:
         if name not in _IGNORED_OPTIONS:
             raise TypeError(f"the jit option `{name}` is not implemented")
-    return JitFunction if function is None else JitFunction(function)
+    mark = partial(JitFunction, kernel_type=kernel_type)
+    return mark if function is None else mark(function)

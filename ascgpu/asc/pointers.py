@@ -3,31 +3,25 @@
 from __future__ import annotations
 
 import operator
-from typing import Any, NamedTuple
+from typing import Any
 
 from .. import dtypes
 from ..dtypes import DType
 from ..errors import CompileError, type_name
 from ..ir.builder import let, stateful
-from ..ir.expr import Expr
+from ..ir.expr import Expr, Value
 from ..ir.merge import Stateful
-from .define import checked, wide
-from .signatures import Integer
-
-
-class Region(NamedTuple):
-    """The allocation or array that a pointer came from, which it can never leave."""
-
-    base: Expr
-    size: Expr
-    argument: Expr
+from .address_table import LOADED, Region, resolve
+from .define import checked, in_bytes, wide
+from .signatures import Integer, check_argument
 
 
 @stateful
 class GlobalAddress(Stateful):
     """A typed pointer. `GlobalAddress(address, dtype)` passes device memory to a kernel.
 
-    Inside a kernel, `GlobalAddress(pointer, dtype)` retypes a pointer and `pointer + n` moves n elements on.
+    Inside a kernel, `GlobalAddress(pointer, dtype)` retypes a pointer, and `pointer + n` moves n elements
+    on. The address can also be an integer that the kernel has loaded.
     """
 
     dtype: DType
@@ -36,12 +30,17 @@ class GlobalAddress(Stateful):
     offset: Any
     """In bytes from the region's base; on the host, the device address."""
 
-    def __init__(self, address: GlobalAddress | int | None, dtype: Any) -> None:
+    def __init__(
+        self, address: GlobalAddress | Expr | int | None, dtype: Any, argument: Value = LOADED
+    ) -> None:
         self.dtype = dtypes.of(dtype)
         if self.dtype.kind == "complex":
             raise TypeError(f"kernels do not take {self.dtype}")
         if isinstance(address, GlobalAddress):
             self.region, self.offset = address.region, address.offset
+            return
+        if isinstance(address, Expr):
+            self.region, self.offset = resolve(check_argument("address", address, Integer), argument)
             return
         try:
             self.region, self.offset = None, operator.index(address or 0)
@@ -65,7 +64,7 @@ class GlobalAddress(Stateful):
     def __add__(self, elements: Integer) -> GlobalAddress:
         if self.region is None and isinstance(elements, int):
             return GlobalAddress(self.offset + elements * self.dtype.size, self.dtype)
-        return self.into(self.placed(), self.offset + wide(elements) * self.dtype.size, self.dtype)
+        return self.into(self.placed(), self.offset + in_bytes(elements, self.dtype), self.dtype)
 
     __radd__ = __add__
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -11,19 +10,19 @@ from ..chips import BLOCK
 from ..dtypes import DType, bool_, int32, int64, uint8, uint32, uint64
 from ..errors import CompileError
 from ..ir.access import GLOBAL, ZERO, Access, Bounds, Memory
-from ..ir.arithmetic import cast, const
+from ..ir.arithmetic import all_ones, cast, const
 from ..ir.builder import let, load, stateful, store
 from ..ir.expr import Expr, Value
 from ..ir.merge import Stateful
+from .address_table import Region
 from .core import this_core
-from .define import checked, instruction, multiple_of, wide
+from .define import checked, fit, in_bytes, instruction, is_on, multiple_of, runs_on, wide
 from .enums import TPosition, memory_at
-from .pointers import GlobalAddress, Region
+from .pointers import GlobalAddress
 from .signatures import Integer, Number, check_argument
 
 ALIGNMENTS = {"GM": 1, "UB": BLOCK, "L1": BLOCK, "L0A": 512, "L0B": 512, "L0C": 64, "BIAS": 64, "FIXBUF": 64}
 """What the start of an instruction's operand must be a multiple of, unless the instruction says otherwise."""
-NO_BUFFER = const(-1, int32)
 
 
 def local_memory(position: TPosition) -> Memory:
@@ -55,7 +54,7 @@ class Tensor(Stateful):
             setattr(self, name, getattr(other, name))
 
     def _copy(self) -> Self:
-        twin = copy.copy(self)
+        twin = self.blank()
         twin._become(self)
         return twin
 
@@ -99,21 +98,35 @@ class Tensor(Stateful):
             if key.stop is not None or key.step is not None:
                 raise CompileError("A tensor's slice has only a start, as in `tensor[k:]`.")
             key = 0 if key.start is None else key.start
+        return self.moved(in_bytes(check_argument("index", key, Integer), self.dtype))
+
+    def moved(self, nbytes: Value) -> Self:
         self._placed()
         rest = self._copy()
-        rest.start = wide(self.start + wide(check_argument("index", key, Integer)) * self.dtype.size)
+        rest.start = wide(self.start + cast(nbytes, int64))
         return rest
+
+    @checked
+    def reinterpret_cast(self, dtype: DType) -> Any:
+        """The same bytes as another type."""
+        twin = self._copy()
+        twin.dtype = dtype
+        return twin
 
     def _element(self, index: Integer) -> Access:
         scalar = self.where in ("GM", "UB")
         require(scalar, "wrong-position", f"The scalar unit cannot reach {self.where}.")
         dtype = uint8 if self.dtype is bool_ else self.dtype  # not every byte is a valid bool
-        return self.access("tensor", dtype=dtype, at=wide(index) * dtype.size, align=1)
+        return self.access("tensor", dtype=dtype, at=in_bytes(index, dtype), align=1)
 
     def _get(self, index: Integer) -> Expr:
+        if self.where == "UB" and not is_on("vector"):
+            return cast(all_ones(uint8), self.dtype)  # a cube core has no UB
         return cast(load(self._element(index)), self.dtype)
 
     def _set(self, index: Integer, value: Number) -> None:
+        if self.where == "UB":
+            runs_on("vector")
         element = self._element(index)
         store((), (element, cast(cast(value, self.dtype), element.dtype)))
 
@@ -133,7 +146,7 @@ class GlobalTensor(Tensor):
     def set_global_buffer(self, buffer: GlobalAddress, buffer_size: Integer | None = None) -> None:
         """Point at `buffer_size` elements; without a size, at the whole array or allocation."""
         region, self.dtype = buffer.placed(), buffer.dtype
-        end = region.size if buffer_size is None else buffer.offset + wide(buffer_size) * self.dtype.size
+        end = region.size if buffer_size is None else buffer.offset + in_bytes(buffer_size, self.dtype)
         self._place(GLOBAL, region, buffer.offset, end)
         if buffer_size is None:
             self.low = ZERO
@@ -157,8 +170,9 @@ class GlobalTensor(Tensor):
 @stateful
 class LocalTensor(Tensor):
     position: Value
+    queue: Expr
+    """The number of the queue that it came from, if any, and of its buffer there."""
     buffer: Expr
-    """The number of the queue buffer that it lies in, if any."""
 
     @checked
     def __init__(
@@ -169,14 +183,15 @@ class LocalTensor(Tensor):
         tile_size: Integer | None = None,
     ) -> None:
         """`tile_size` elements at byte `addr`. With a dtype alone, a tensor for a queue to fill in."""
-        self.dtype, self.memory, self.buffer = dtype, None, NO_BUFFER
+        self.dtype, self.memory = dtype, None
+        self.queue = self.buffer = const(-1, int32)
         self.position = pos = TPosition.VECIN if pos is None else pos
         self.region = Region(ZERO, ZERO, ZERO)
         self.start = self.low = self.end = ZERO
         if addr is None and tile_size is None:
             return
         memory, start = local_memory(pos), wide(0 if addr is None else addr)
-        end = const(memory.size, int64) if tile_size is None else start + wide(tile_size) * dtype.size
+        end = const(memory.size, int64) if tile_size is None else start + in_bytes(tile_size, dtype)
         multiple_of("addr", start, BLOCK, "misaligned-address")
         require(
             (start >= 0) & (start <= end) & (end <= memory.size),
@@ -189,13 +204,10 @@ class LocalTensor(Tensor):
         self._place(memory, _whole(memory), start, end)
 
     @classmethod
-    def at(
-        cls, dtype: DType, position: TPosition, start: Expr, nbytes: Expr, buffer: Expr = NO_BUFFER
-    ) -> Self:
+    def at(cls, dtype: DType, position: TPosition, start: Expr, nbytes: Expr) -> Self:
         """A tensor in space that has been reserved, and so checked."""
         tensor, memory = cls(dtype, position), local_memory(position)
         tensor._place(memory, _whole(memory), start, start + nbytes)
-        tensor.buffer = buffer
         return tensor
 
     @instruction("S", where="anywhere")
@@ -209,6 +221,32 @@ class LocalTensor(Tensor):
     def get_size(self) -> Expr:
         return self._size(uint32)
 
+    def get_length(self) -> Expr:
+        """In bytes."""
+        return cast(self.end - self.start, uint32)
+
+    def get_position(self) -> Value:
+        return self.position
+
+    @checked
+    def get_phy_addr(self, offset: Integer = 0) -> Expr:
+        """The byte address of an element within its memory."""
+        return cast(self[offset].start, uint64)
+
+    @checked
+    def set_size(self, size: Integer = 0) -> None:
+        self.set_buffer_len(in_bytes(size, self.dtype))
+
+    @checked
+    def set_buffer_len(self, data_len: Integer) -> None:
+        self._placed()
+        self.end = wide(self.start + fit("data_len", data_len, uint32))
+
+    @checked
+    def set_addr_with_offset(self, src: LocalTensor, offset: Integer) -> None:
+        """Become `src` from its element `offset` on, keeping this tensor's dtype."""
+        self._become(src[offset].reinterpret_cast(self.dtype))
+
 
 def _whole(memory: Memory) -> Region:
-    return Region(ZERO, const(memory.size, int64), ZERO)
+    return Region(this_core().sub_block if memory.copies > 1 else ZERO, const(memory.size, int64), ZERO)

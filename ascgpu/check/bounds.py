@@ -8,16 +8,17 @@ from functools import cached_property
 
 from ..chips import BLOCK
 from ..dtypes import float64, int64
-from ..ir.access import GLOBAL, ZERO, Access, Bounds, Load, has_lanes
+from ..ir.access import GLOBAL, MEMBER, ONE, ZERO, Access, Bounds, Load, has_lanes
 from ..ir.arithmetic import all_of, all_ones, cast, const, maximum, minimum, where
 from ..ir.builder import emit, let, reduce
 from ..ir.control import branch, choose
 from ..ir.expr import Expr
 from ..ir.rewrite import Substitution, transform
-from ..ir.statements import Map, Program, Reduce, Statement
+from ..ir.statements import Program, Statement, shape_of
 from .kinds import Severity
 from .require import level, report, require
 
+_MAX_LANES, _MAX_CLIPPED_LANES = 1 << 31, 1 << 22
 _FAR = 1 << 60
 """Within this many bytes of the base, address arithmetic cannot wrap."""
 
@@ -26,7 +27,7 @@ def enforce_bounds(program: Program, arguments: Sequence[str]) -> Program:
     """Check accesses before they happen. `arguments` names the kernel's parameters, for messages."""
 
     def handle(statement: Statement) -> None:
-        shape = statement.shape if isinstance(statement, Map | Reduce) else ()
+        shape = shape_of(statement)
         accesses = [(each, "reads") for each in statement.reads] + [
             (each, "writes") for each in statement.writes
         ]
@@ -38,17 +39,27 @@ def enforce_bounds(program: Program, arguments: Sequence[str]) -> Program:
             for access, verb in accesses
             if access.bounds
         ]
-        if level() == "warn" and passed:
-            branch(
-                ~all_of(*passed),
-                lambda: emit(clipped.statement(statement)),
-                lambda: emit(statement),
-                rare=True,
-            )
-        else:
+        if not passed:
             emit(statement)
+            return
+
+        def run_clipped() -> None:
+            _limit_lanes(shape, _MAX_CLIPPED_LANES)
+            emit(clipped.statement(statement))
+
+        _limit_lanes(shape, _MAX_LANES)
+        branch(~all_of(*passed) & (level() == "warn"), run_clipped, lambda: emit(statement), rare=True)
 
     return transform(program, handle)
+
+
+def _limit_lanes(shape: Sequence[Expr], limit: int) -> None:
+    """Nothing can interrupt one statement, so it must end soon even when its parameters are wild."""
+    lanes = ONE
+    for extent in shape:
+        lanes = minimum(lanes * maximum(cast(extent, int64), 0), limit + 1)
+    message = f"This covers more than {limit} elements, far more than a core can hold."
+    require(lanes <= limit, "param-range", message, severity=Severity.FATAL)
 
 
 def _lanes_within(access: Access, low: Expr, high: Expr) -> Expr:
@@ -123,7 +134,12 @@ class _Check:
         return let(start, "low"), let(end, "high")
 
     def _name(self, argument: int) -> str:
-        return f"`{self.arguments[argument]}`" if self.access.memory is GLOBAL else self.access.memory.name
+        if self.access.memory is not GLOBAL:
+            return self.access.memory.name
+        if argument < 0:
+            return "the memory behind a loaded address"
+        member, number = divmod(argument, MEMBER)
+        return f"`{self.arguments[number]}{f'[{member - 1}]' if member else ''}`"
 
     def _check_alignment(self, idle: Expr) -> None:
         bounds, size = self.bounds, self.access.dtype.size

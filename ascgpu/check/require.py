@@ -10,8 +10,9 @@ from ..dtypes import int64
 from ..errors import ConfigError
 from ..ir.arithmetic import as_expr, cast
 from ..ir.builder import current, emit
+from ..ir.control import Junction, branch, loop
 from ..ir.expr import Value, known
-from ..ir.statements import If, Report, Site
+from ..ir.statements import If, Report, Site, Suspend
 from .kinds import KINDS, Severity
 
 Explanation = str | Callable[..., str]
@@ -33,21 +34,33 @@ def checking(chosen: str) -> Iterator[None]:
         _level.reset(token)
 
 
-def report(kind: str, explanation: Explanation, *values: Value, severity: Severity | None = None) -> None:
-    """Emit a finding at the user's current line, if the check level has it."""
-    severity = severity or KINDS[kind]
+def _site(kind: str, explanation: Explanation, count: int, severity: Severity) -> Site | None:
     fatal = severity.is_fatal(level())
     if fatal is None:
-        return
+        return None
     way_out = "\nWith check=warn the kernel would run on." if fatal and severity is not Severity.FATAL else ""
 
     def explain(*reported: int) -> str:
-        return (
-            explanation if isinstance(explanation, str) else explanation(*reported[: len(values)])
-        ) + way_out
+        return (explanation if isinstance(explanation, str) else explanation(*reported[:count])) + way_out
 
-    site = Site(kind, explain, current().location, current().pipe, fatal)
-    emit(Report(site, tuple(cast(value, int64) for value in values)))
+    return Site(kind, explain, current().location, current().pipe, fatal)
+
+
+def report(kind: str, explanation: Explanation, *values: Value, severity: Severity | None = None) -> None:
+    """Emit a finding at the user's current line, if the check level has it."""
+    if site := _site(kind, explanation, len(values), severity or KINDS[kind]):
+        emit(Report(site, tuple(cast(value, int64) for value in values)))
+
+
+def wait_until(ready: Callable[[], Value], explanation: Explanation, *values: Value) -> None:
+    """Suspend the core until a test of some counters passes. If it never can, that is a deadlock."""
+
+    def turn(end: Junction) -> None:
+        branch(ready(), end.jump)
+        if site := _site("deadlock", explanation, len(values), Severity.FATAL):
+            emit(Suspend(site, tuple(cast(value, int64) for value in values)))
+
+    loop(turn)
 
 
 def require(

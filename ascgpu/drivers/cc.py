@@ -37,7 +37,7 @@ class HostCompiler(Compiler):
         try:
             with tempfile.TemporaryDirectory(prefix="ascgpu-") as directory:
                 output = Path(directory, "kernel.so")
-                command = [*self.command, "-x", "c", "-", "-o", str(output)]
+                command = [*self.command, "-x", "c", "-", "-o", str(output), "-lm"]
                 result = subprocess.run(
                     command, input=source, capture_output=True, text=True, errors="replace"
                 )

@@ -39,9 +39,7 @@ class CudaDriver(Driver):
         self._capability = 10 * properties["major"] + properties["minor"]
         # The halt word has to overtake the kernel that it stops, so it cannot go by a pageable copy.
         self._side_stream = cupy.cuda.Stream(non_blocking=True)
-        self._abort = self.allocate(8)
-        word = np.array([ABORT], np.int64)
-        self.copy(self._abort.address, word.ctypes.data, word.nbytes)
+        self._abort = self.upload(np.array([ABORT], np.int64))
 
     def allocate(self, nbytes: int) -> Buffer:
         with self._device:

@@ -41,6 +41,12 @@ class Driver(ABC):
     def allocate(self, nbytes: int) -> Buffer:
         """Zeroed, aligned memory, or a `MemoryError`."""
 
+    def upload(self, array: NDArray[Any]) -> Buffer:
+        """A copy of a flat host array."""
+        buffer = self.allocate(array.nbytes)
+        self.copy(buffer.address, array.ctypes.data, array.nbytes)
+        return buffer
+
     @abstractmethod
     def address(self, array: Any) -> int:
         """Where the first element of one of this driver's arrays is."""

@@ -3,6 +3,6 @@
 A formula is array-API Python. Given NumPy arrays it computes; given IR expressions it traces itself.
 """
 
-from .basic import Complex, absolute, convert, namespace, scaled
+from .basic import Complex, absolute, convert, maximum, minimum, namespace, scaled
 
-__all__ = ["Complex", "absolute", "convert", "namespace", "scaled"]
+__all__ = ["Complex", "absolute", "convert", "maximum", "minimum", "namespace", "scaled"]

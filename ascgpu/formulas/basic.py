@@ -7,6 +7,7 @@ from typing import Any
 
 from .. import dtypes
 from ..dtypes import DType, float32
+from ..ir.arithmetic import bitcast
 from ..ir.expr import Expr
 
 Array = Any
@@ -43,7 +44,7 @@ def _native(x: Array, dtype: DType) -> Any:
     return getattr(namespace(x), dtype.name, None) or dtype.numpy
 
 
-def convert(x: Array | Complex, dtype: DType) -> Array | Complex:
+def convert(x: Array | Complex, dtype: DType) -> Array:
     """Change type without leaving a class or going down one. A 16-bit float is reached by way of float32."""
     if dtype.kind == "complex":
         part = dtypes.component(dtype)
@@ -65,3 +66,23 @@ def scaled(x: Array, factor: Array) -> Array:
 
 def absolute(x: Array) -> Array:
     return namespace(x).abs(x)
+
+
+def reinterpret(x: Array, dtype: DType) -> Array:
+    """The same bits as another type. The array API has no word for it, but NumPy and CuPy agree on one."""
+    return bitcast(x, dtype) if isinstance(x, Expr) else x.view(dtype.numpy)
+
+
+def maximum(x: Array, y: Array) -> Array:
+    """NaN wins."""
+    return namespace(x).where((x > y) | (x != x), x, y)
+
+
+def minimum(x: Array, y: Array) -> Array:
+    return namespace(x).where((x < y) | (x != x), x, y)
+
+
+def clamp(x: Array, low: Array, high: Array) -> Array:
+    """NaN stays."""
+    xp = namespace(x)
+    return xp.where(x < low, low, xp.where(x > high, high, x))

@@ -17,7 +17,7 @@ class Scope(enum.Enum):
     SLOT = "slot"
     """A part of each slot's slab of the pool. An access's `base` picks one of the `copies`."""
     REGISTER = "register"
-    """A small array of one core, which does not outlive a `Wait`."""
+    """A small array of one core, which does not outlive a `Suspend`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +27,16 @@ class Memory:
     size: int = 0
     copies: int = 1
 
+    @property
+    def is_global(self) -> bool:
+        return self.scope is Scope.GLOBAL
+
 
 GLOBAL = Memory("GM", Scope.GLOBAL)
+"""The user's part of the device's memory. Two different memories never share a byte."""
 ZERO = const(0, int64)
 ONE = const(1, int64)
+MEMBER = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +53,7 @@ class Bounds:
     align: int = 1
     """What the operand's `start` must be a multiple of."""
     argument: Expr = ZERO
-    """In global memory, the number of the kernel argument that the pointer came from."""
+    """Which kernel argument a global pointer came from, or -1. Item i of a list adds `(i + 1) * MEMBER`."""
     whole_blocks: bool = False
     """Whether the instruction can only move whole blocks, which explains a short overrun."""
 

@@ -123,6 +123,11 @@ def negative(x: Expr, /) -> Expr:
     return cast(_apply(ops.NEGATE, wide.dtype, wide), x.dtype)
 
 
+def round_to_even(x: Expr, /) -> Expr:
+    wide = widen(x)
+    return cast(_apply(ops.ROUND, wide.dtype, wide), x.dtype)
+
+
 def absolute(x: Expr, /) -> Expr:
     """The lowest integer stays as it is; a float loses its sign bit, NaN included."""
     if x.dtype.kind == "float":

@@ -13,7 +13,7 @@ from .access import Access, Load, as_shape
 from .arithmetic import as_expr
 from .expr import Const, Expr, Input, Value, Var, known
 from .merge import Key, State, Stateful, Unusable, lookup
-from .statements import Assign, Instruction, Map, Reduce, Statement, Store
+from .statements import Assign, Instruction, Map, Observe, Reduce, Statement, Store
 
 MAX_STATEMENTS = 200_000
 
@@ -93,6 +93,12 @@ def load(access: Access) -> Expr:
     return Load(access) if access.strides else let(Load(access), "loaded")
 
 
+def observe(counter: Access) -> Expr:
+    target = Var("observed", counter.dtype)
+    emit(Observe(target, counter))
+    return target
+
+
 def store(shape: Sequence[Value], *stores: tuple[Access, Expr]) -> None:
     extents = tuple(let(extent, "extent") for extent in as_shape(shape))
     if all(known(extent) is None or known(extent) > 0 for extent in extents):
@@ -116,6 +122,12 @@ def instruction(name: str, pipe: str | None) -> Iterator[None]:
     builder.pipe = outer_pipe
 
 
+_ALIASED = Unusable(
+    "of this object may have been changed through another name that was chosen at run time; "
+    "make the change before choosing, or change a copy, such as `tensor[0:]`"
+)
+
+
 class _Field:
     def __init__(self, name: str) -> None:
         self.name = name
@@ -129,6 +141,8 @@ class _Field:
     def __set__(self, owner: Stateful, value: Any) -> None:
         if builder := _current.get():
             builder.set((owner, self.name), value)
+            for alias in owner.aliases():
+                builder.set((alias, self.name), _ALIASED)
         else:
             vars(owner)[self.name] = value
 

@@ -7,12 +7,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from ..errors import CompileError
 from . import merge
 from .arithmetic import as_expr, cast
 from .builder import current, emit, let
 from .expr import Expr, Value, Var, known
 from .merge import Key, Pattern, Sample, State
 from .statements import Assign, Block, Break, If, Label, Loop, Statement
+
+_MAX_TRACES = 200
 
 
 @dataclass
@@ -80,7 +83,8 @@ def block() -> Iterator[Junction]:
             end.edges[-1].jumps = False  # a jump from the very end is a fall-through
         end.arrive()
     end.join()
-    if len(end.edges) > 1 or any(edge.jumps for edge in end.edges):
+    # With no way out, the body ends in a jump to an outer junction, which has yet to add to it.
+    if len(end.edges) != 1 or any(edge.jumps for edge in end.edges):
         builder.body.append(Block(body, end.label))
     else:
         builder.body.extend(body)
@@ -129,7 +133,7 @@ def loop(trace: Callable[[Junction], object]) -> None:
     with block() as end:
         entry, size = builder.state, builder.size
         samples: dict[Key, list[Sample]] = {}
-        while True:
+        for _ in range(_MAX_TRACES):
             builder.state, builder.reachable, builder.size = dict(entry), True, size
             end.edges.clear()
             patterns = {key: merge.unify(each) for key, each in samples.items()}
@@ -141,6 +145,8 @@ def loop(trace: Callable[[Junction], object]) -> None:
                 trace(end)
             if not builder.reachable or _settled(samples, patterns, entry, head, first_change):
                 break
+        else:
+            raise CompileError("What this loop changes does not settle into a fixed set of values.")
         for key, pattern in patterns.items():
             builder.body.extend(_moves(variables[key], pattern, samples[key][0]))
             if builder.reachable:

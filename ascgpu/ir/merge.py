@@ -5,11 +5,11 @@ What differs between the paths moves into variables; what they agree on stays a 
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
+from weakref import WeakKeyDictionary, WeakSet
 
 from .. import dtypes
 from ..dtypes import DType
@@ -40,9 +40,24 @@ class Stateful:
     copyable: ClassVar[bool] = True
     """Whether a copy is as good as the original, so that a name may hold either of two."""
 
+    origins: frozenset[Stateful] = frozenset()
+    """If it was made by a merge, the objects that it stands for, one on each path."""
+
+    def blank(self) -> Self:
+        """Another of its type, with no field set."""
+        return object.__new__(type(self))
+
+    def aliases(self) -> set[Stateful]:
+        """The other objects that, on some path, might be this very one."""
+        origins = self.origins or {self}
+        return {*origins, *(twin for origin in origins for twin in _twins.get(origin, ()))} - {self}
+
     def assignable(self, name: str) -> bool:
         """Whether a kernel's own code may assign to this field."""
         return False
+
+
+_twins: WeakKeyDictionary[Stateful, WeakSet[Stateful]] = WeakKeyDictionary()
 
 
 def lookup(state: State, key: Key) -> Any:
@@ -59,7 +74,7 @@ class Fixed:
 
 @dataclass(frozen=True, eq=False)
 class Compound:
-    example: Any
+    examples: Sequence[Any]
     parts: tuple[Pattern, ...]
 
 
@@ -82,7 +97,7 @@ def unify(samples: Sequence[Sample]) -> Pattern:
     if all(type(value) is type(first) for value in values) and len({len(each) for each in parts}) == 1:
         patterns = tuple(unify(column) for column in zip(*parts, strict=True))
         if patterns and not any(map(_is_unusable, patterns)):
-            return Compound(first, patterns)
+            return Compound(values, patterns)
     return Fixed(Unusable("holds different kinds of thing on different paths to here"))
 
 
@@ -108,12 +123,16 @@ def rebuild(pattern: Pattern, variables: Iterator[Expr]) -> Any:
     if isinstance(pattern, DType):
         return next(variables)
     parts = [rebuild(inner, variables) for inner in pattern.parts]
-    if isinstance(pattern.example, Stateful):
-        twin = copy.copy(pattern.example)
-        for name, part in zip(twin.fields, parts, strict=True):
-            setattr(twin, name, part)
-        return twin
-    return getattr(pattern.example, "_make", type(pattern.example))(parts)
+    example = pattern.examples[0]
+    if not isinstance(example, Stateful):
+        return getattr(example, "_make", type(example))(parts)
+    twin = example.blank()
+    for name, part in zip(twin.fields, parts, strict=True):
+        setattr(twin, name, part)
+    twin.origins = frozenset(origin for each in pattern.examples for origin in each.origins or {each})
+    for origin in twin.origins:
+        _twins.setdefault(origin, WeakSet()).add(twin)
+    return twin
 
 
 def outline(pattern: Pattern) -> object:

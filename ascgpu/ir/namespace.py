@@ -20,7 +20,8 @@ from ..dtypes import (
 )
 from ..dtypes import bool_ as bool
 from .arithmetic import absolute as abs
-from .arithmetic import cast, const
+from .arithmetic import cast, const, where
+from .arithmetic import round_to_even as round
 from .expr import Expr
 
 __all__ = [
@@ -35,10 +36,12 @@ __all__ = [
     "int16",
     "int32",
     "int64",
+    "round",
     "uint8",
     "uint16",
     "uint32",
     "uint64",
+    "where",
     "zeros_like",
 ]
 

@@ -68,6 +68,7 @@ ADD = Op("add", _NUMBERS, operator.add, np.add)
 SUBTRACT = Op("subtract", _NUMBERS, operator.sub, np.subtract)
 MULTIPLY = Op("multiply", _NUMBERS, operator.mul, np.multiply)
 NEGATE = Op("negate", _NUMBERS, operator.neg, np.negative)
+ROUND = Op("round", frozenset({"float"}), np.rint, np.rint)
 DIVIDE = Op("divide", frozenset({"float"}), operator.truediv, np.divide)
 QUOTIENT = Op("quotient", _INTEGERS, _quotient)  # partial: the divisor is neither 0 nor -1
 REMAINDER = Op("remainder", _INTEGERS, np.fmod, np.fmod)  # partial, likewise

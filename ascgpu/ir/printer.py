@@ -15,12 +15,14 @@ from .statements import (
     If,
     Instruction,
     Map,
+    Observe,
+    Product,
     Program,
     Reduce,
     Report,
     Signal,
     Statement,
-    Wait,
+    Suspend,
 )
 
 
@@ -88,8 +90,15 @@ class _Printer:
                 return f"{'fault' if site.fatal else 'warn'} {site.kind}({self.texts(values)})"
             case Signal(counter, value):
                 return f"signal {self.access(counter)} = {self.text(value)}"
-            case Wait(counter, value):
-                return f"wait until {self.access(counter)} >= {self.text(value)}"
+            case Observe(target, counter):
+                return f"observe {self.text(target)} = {self.access(counter)}"
+            case Suspend(site, values):
+                return f"suspend, or fault {site.kind}({self.texts(values)})"
+            case Product(dtype, target, left, right, shape):
+                target_name, left_name, right_name = (
+                    self.names(each, each.name) for each in (target, left, right)
+                )
+                return f"product.{dtype} ({self.texts(shape)}): {target_name} = {left_name} @ {right_name}"
         return type(statement).__name__.lower() + ":" * bool(statement.bodies)
 
     def texts(self, nodes: tuple[Expr, ...]) -> str:

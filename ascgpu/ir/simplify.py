@@ -28,6 +28,12 @@ def simplify(program: ir.Program) -> ir.Program:
         body = pruned
 
 
+def _targets(body: list[ir.Statement]) -> Counter[Expr]:
+    return Counter(
+        each.target for each in ir.descend(body) if isinstance(each, ir.Assign | ir.Reduce | ir.Observe)
+    )
+
+
 def _leaves(body: list[ir.Statement]) -> bool:
     """Whether control plainly never gets to the end of a body."""
     last = body[-1] if body else None
@@ -37,9 +43,7 @@ def _leaves(body: list[ir.Statement]) -> bool:
 class _Simplifier:
     def __init__(self, program: ir.Program) -> None:
         self._rank = program.rank
-        self._assignments: Counter[Expr] = Counter(
-            each.target for each in program.statements if isinstance(each, ir.Assign)
-        )
+        self._assignments = _targets(program.body)
         self._seen: Counter[Expr] = Counter()
         self._nodes: dict[object, Expr] = {}
         """One node for each distinct expression."""
@@ -84,10 +88,14 @@ class _Simplifier:
                 return [statement.with_bodies(self.body)]
             case ir.Region():
                 return [statement.with_bodies(lambda body: self._scoped(body)[0])]
-            case ir.Report(site, values):
-                return [ir.Report(site, tuple(map(expression, values)))]
-            case ir.Signal(counter, value) | ir.Wait(counter, value):
-                return [replace(statement, counter=self._access(counter), value=expression(value))]
+            case ir.Product(shape=shape, pitch=pitch):
+                return [replace(statement, shape=tuple(map(expression, shape)), pitch=expression(pitch))]
+            case ir.Report(_, values) | ir.Suspend(_, values):
+                return [replace(statement, values=tuple(map(expression, values)))]
+            case ir.Signal(counter, value):
+                return [ir.Signal(self._access(counter), expression(value))]
+            case ir.Observe(target, counter):
+                return [ir.Observe(target, self._access(counter))]
         return [statement]
 
     def _assign(self, target: Var, value: Expr) -> list[ir.Statement]:
@@ -110,9 +118,7 @@ class _Simplifier:
         condition = self._expression(statement.condition)
         if known(condition) is not None:
             taken, dropped = (statement.then, statement.otherwise)[:: 1 if known(condition) else -1]
-            self._assignments.subtract(
-                each.target for each in ir.descend(dropped) if isinstance(each, ir.Assign)
-            )
+            self._assignments.subtract(_targets(dropped))
             return self.body(taken)
         then, after_then = self._scoped(statement.then, condition)
         otherwise, after_otherwise = self._scoped(statement.otherwise, condition, holds=False)
@@ -175,6 +181,8 @@ class _Simplifier:
     def _rebuild(self, node: Expr) -> Expr:
         if isinstance(node, Load):
             return Load(self._access(node.access))
+        if isinstance(node, Var) and not self._assignments[node]:
+            return const(0, node.dtype)  # it was set only in a dropped branch, so this code never runs either
         if not isinstance(node, Apply):
             return self._aliases.get(node, node)
         arguments = [self._expression(each) for each in node.arguments]

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
+from ..dtypes import DType, int64
 from ..errors import Location
-from .access import Access, Load, Memory
+from .access import ONE, ZERO, Access, Load, Memory
+from .arithmetic import cast
 from .expr import Expr, Input, Var, walk
 
 MAX_REPORTED_VALUES = 7
@@ -108,6 +110,34 @@ class Reduce(Statement):
 
 
 @dataclass(frozen=True, eq=False)
+class Product(Statement):
+    """A matrix product of float32s or int32s, whose sums may be taken in any order and fused.
+
+    Each matrix is row-major from the start of its memory. The columns are a multiple of 16, and the
+    memories have room for the rows to be rounded up to 16.
+    """
+
+    dtype: DType
+    target: Memory
+    left: Memory
+    right: Memory
+    shape: tuple[Expr, ...]
+    """Rows, columns, depth."""
+    pitch: Expr
+    """Elements from one row of `left` to the next."""
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        left = Access(self.left, self.dtype, strides=(self.pitch, ZERO, ONE))
+        right = Access(self.right, self.dtype, strides=(ZERO, ONE, cast(self.shape[1], int64)))
+        return (*self.shape, Load(left), Load(right))
+
+    @property
+    def writes(self) -> tuple[Access, ...]:
+        return (Access(self.target, self.dtype, strides=(cast(self.shape[1], int64), ONE, ZERO)),)
+
+
+@dataclass(frozen=True, eq=False)
 class If(Statement):
     condition: Expr
     then: list[Statement]
@@ -188,21 +218,36 @@ class Signal(Statement):
 
 
 @dataclass(frozen=True, eq=False)
-class Wait(Statement):
-    """Suspend the core until a counter reaches a value. If no core can move, `site` is reported."""
+class Observe(Statement):
+    """Read a counter. What its writer did before signalling that value can then be seen."""
 
+    target: Var
     counter: Access
-    value: Expr
-    site: Site
 
     @property
     def expressions(self) -> tuple[Expr, ...]:
-        return (self.value, Load(self.counter))
+        return (Load(self.counter),)
+
+
+@dataclass(frozen=True, eq=False)
+class Suspend(Statement):
+    """Let other cores run. If none of them signals anything, `site` is reported instead."""
+
+    site: Site
+    values: tuple[Expr, ...]
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return self.values
 
 
 @dataclass(frozen=True, eq=False)
 class Barrier(Statement):
     """Where lanes are threads, wait for all of them. It means nothing to the program itself."""
+
+
+def shape_of(statement: Statement) -> tuple[Expr, ...]:
+    return statement.shape if isinstance(statement, Map | Reduce | Product) else ()
 
 
 def descend(body: Iterable[Statement]) -> Iterator[Statement]:
@@ -239,13 +284,15 @@ class Program:
 
     @cached_property
     def variables(self) -> tuple[Var, ...]:
-        targets = (each.target for each in self.statements if isinstance(each, Assign | Reduce))
+        targets = (each.target for each in self.statements if isinstance(each, Assign | Reduce | Observe))
         return tuple(dict.fromkeys(targets))
 
     @cached_property
     def sites(self) -> tuple[Site, ...]:
-        return tuple(dict.fromkeys(each.site for each in self.statements if isinstance(each, Report | Wait)))
+        return tuple(
+            dict.fromkeys(each.site for each in self.statements if isinstance(each, Report | Suspend))
+        )
 
     @cached_property
     def waits(self) -> bool:
-        return any(isinstance(each, Wait) for each in self.statements)
+        return any(isinstance(each, Suspend) for each in self.statements)

@@ -20,6 +20,8 @@ from .statements import (
     Reduce,
     Report,
     Statement,
+    Suspend,
+    shape_of,
 )
 
 
@@ -46,7 +48,7 @@ def verify(program: Program) -> None:
 def _rules(
     statement: Statement, program: Program, defined: set[Expr], labels: frozenset[Label]
 ) -> Iterator[tuple[bool, str]]:
-    shape = statement.shape if isinstance(statement, Map | Reduce) else ()
+    shape = shape_of(statement)
     for node in walk(statement.expressions):
         yield not isinstance(node, Var | Input) or node in defined, "names are defined"
         yield not isinstance(node, Lane) or node.axis < len(shape), "lanes are those of the shape"
@@ -63,6 +65,14 @@ def _rules(
         case Map(_, stores):
             yield all(each.access.dtype is each.value.dtype for each in stores), "stores do not convert"
             yield len(stores) == 1 or all(each.access.index is None for each in stores), "scatters are alone"
+            steering = [
+                part for each in statement.writes for part in (each.index, each.mask) if part is not None
+            ]
+            steered_by = {node.access.memory for node in walk(steering) if isinstance(node, Load)}
+            yield (
+                not any(each.memory in steered_by for each in statement.writes),
+                "a store does not move its own lanes",
+            )
             both = all(
                 GLOBAL in {each.memory for each in side} for side in (statement.reads, statement.writes)
             )
@@ -71,7 +81,7 @@ def _rules(
             yield condition.dtype is bool_, "conditions are boolean"
         case Break(label):
             yield label in labels, "a break leaves an enclosing block"
-        case Report(_, values):
+        case Report(_, values) | Suspend(_, values):
             yield len(values) <= MAX_REPORTED_VALUES, "a report fits its record"
             yield all(value.dtype is int64 for value in values), "reported values are int64"
 

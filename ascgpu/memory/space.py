@@ -79,6 +79,10 @@ class AddressSpace:
         offset = address - allocation.address
         return Place(allocation, offset) if offset <= allocation.nbytes else None
 
+    def on(self, driver: Driver) -> list[Allocation]:
+        with self._lock:
+            return [allocation for allocation in self._live if allocation.driver is driver]
+
     def why_not_found(self, address: int) -> str:
         if FIRST_ADDRESS <= address < self._next:
             return f"{address:#x} was freed, or lies past the end of its allocation"

@@ -189,3 +189,9 @@ def test_a_stride_cannot_wrap_back_into_bounds(backend, check):
             "leaves every memory",
             np.int8,
         )
+
+
+@pytest.mark.filterwarnings("ignore::ascgpu.KernelWarning")
+def test_at_warn_a_wild_length_does_not_run_on(backend):
+    with ascgpu.configure(check="warn"):
+        fault(by_count, (GM_TO_UB, 0, 0, -16), "param-range", "far more than a core can hold", np.float16)

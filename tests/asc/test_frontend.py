@@ -1,6 +1,7 @@
 import dataclasses
 import pickle
 import re
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -39,7 +40,11 @@ def kernel(x, n):
         ("y = n ** 2", "`**` is not defined"),
         ("y = 2 ** 10 ** 10", "far too large"),
         ("y = n * 1.5 % 2", "`%` is not defined for a run-time float32"),
-        ("y = 1 // 0", "ZeroDivisionError"),
+        ("y = (1, 2)[2]", "IndexError"),
+        ("y = n is True", "use `==`"),
+        ("y = x + 0 == x", "`==` is not defined for a GlobalAddress"),
+        ("y = (t if n else t[8:]) is t", "chosen at run time"),
+        ("(t if n else t[8:]).set_size(8); t.get_size()", "changed through another name"),
         ("y = (1, 2)[n]", "must be known at compile time"),
         ("y = t if n else 3", "different kinds of thing"),
         ("a, b = 1, 2, 3", "3 values cannot be unpacked into 2"),
@@ -148,6 +153,78 @@ def test_tensors_and_tuples_follow_control_flow(backend):
     assert result_of(kernel, *arrays, blocks=6) == [0, 2001, 201, 4002, 403, 6005]
 
 
+def test_a_loop_can_be_left_unconditionally(backend):
+    @asc.jit
+    def kernel(out, once: asc.ConstExpr):
+        n, total = asc.get_block_idx(), 0
+        for _ in range(n):
+            total += 5
+            if once:
+                break
+        for i in asc.static_range(4):
+            if n == i:
+                break
+            total += 10
+            if i == 2:
+                break
+        put(out, total)
+
+    assert result_of(kernel, True, blocks=5) == [0, 15, 25, 35, 35]
+
+
+def test_code_after_a_branch_that_cannot_be_taken(backend):
+    @asc.jit
+    def kernel(out, n):
+        put(out, 7)
+        if n < 8:
+            if n >= 16:
+                loaded = global_tensor(out).get_value(0)
+            else:
+                return
+            put(out, loaded + 1)
+
+    assert result_of(kernel, 3) == [7]
+
+
+def test_a_descriptor_from_the_host_can_be_used_in_a_loop(interpreted):
+    one_block = asc.DataCopyParams(1, 1, 0, 0)
+
+    @asc.jit
+    def kernel(out, data, n):
+        local = asc.LocalTensor(asc.int64, asc.TPosition.VECIN, 0, 4)
+        for i in range(n):
+            asc.data_copy(local, global_tensor(data + i), one_block)
+        put(out, local.get_value(0))
+
+    assert result_of(kernel, np.arange(9), 3) == [2]
+
+
+def test_numpy_scalars_inside_constants_keep_their_types(interpreted):
+    class Settings(NamedTuple):
+        scale: np.float32
+        extra: np.int64
+
+    @asc.jit
+    def kernel(out, n, settings: asc.ConstExpr, more):
+        put(out, n * settings.scale + settings[1] + more)
+
+    assert result_of(kernel, 10, Settings(np.float32(2.5), np.int64(100)), asc.ConstExpr(np.int32(3))) == [
+        128
+    ]
+
+
+def test_a_name_that_starts_as_a_literal_is_a_run_time_value_in_its_loop(interpreted):
+    @asc.jit
+    def kernel(out, start, step):
+        turns = 0
+        for i in range(start, 0, step):
+            if i == 1:
+                put(out, 100 // turns + turns.cast(asc.int64))
+            turns += 1
+
+    assert result_of(kernel, np.uint32(5), -1) == [29]
+
+
 def test_conditions_short_circuit(backend):
     @asc.jit
     def kernel(out, data):
@@ -174,7 +251,7 @@ def test_no_name_or_message_becomes_code(backend, tmp_path, monkeypatch):
         """,
     )
     assert result_of(module.NAME, 1, 2, 3) == [12]
-    with pytest.raises(ascgpu.KernelError, match=re.escape('*/ #error %s {0} "\n')):
+    with pytest.raises(ascgpu.KernelError, match=re.escape('failed: */ #error %s {0} "')):
         result_of(module.NAME, 10, 2, 3)
     texts = {path.suffix: path.read_text(encoding="utf-8") for path in (tmp_path / "dump").iterdir()}
     assert sorted(texts) == [".c", ".cu", ".ir"]

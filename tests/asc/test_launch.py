@@ -149,6 +149,17 @@ def test_a_fault_names_the_lowest_core_halts_the_rest_and_leaves_the_device_usab
     fault_or_spin[4](memory, 9, False)
 
 
+def test_a_core_that_spins_does_not_keep_a_lower_one_from_its_fault(interpreted):
+    @asc.jit
+    def kernel(data, index):
+        while asc.get_block_idx() == 1:
+            pass
+        global_tensor(data).set_value(index, 1)
+
+    with pytest.raises(ascgpu.KernelError, match="gm-out-of-bounds"):
+        kernel[2](np.zeros(4, np.int32), np.int64(2**62))  # which, in bytes, would wrap to 0
+
+
 def test_at_warn_a_stray_write_is_dropped(backend):
     x, y, z = addends(16)
     with (

@@ -7,13 +7,14 @@ import pytest
 import ascgpu
 from ascgpu import dtypes
 from ascgpu.backends.interface import Launch
+from ascgpu.check.require import checking, wait_until
 from ascgpu.dtypes import int32, int64
 from ascgpu.ir.access import GLOBAL, ONE, ZERO, Access, Memory, Scope
 from ascgpu.ir.arithmetic import cast, const
-from ascgpu.ir.builder import Builder, current, emit, let, load, store
+from ascgpu.ir.builder import Builder, emit, let, load, observe, store
 from ascgpu.ir.control import branch, count
 from ascgpu.ir.expr import SLOT, SLOTS, SUBCORE, Input
-from ascgpu.ir.statements import Program, Signal, Site, Wait
+from ascgpu.ir.statements import Program, Signal
 from ascgpu.ir.verify import InvalidProgram
 from ascgpu.memory.arrays import Staging
 from ascgpu.runtime.launching import Runnable
@@ -23,7 +24,7 @@ from tests.support.kernels import assert_same_bits
 
 def run(build, slots, *arrays, **options):
     bases, backend = [Input("base", int64) for _ in arrays], current_backend()
-    with Builder().active() as builder:
+    with checking("on"), Builder().active() as builder:
         build(*bases)
     staging = Staging(backend.driver, arrays)
     regions = {address: array.nbytes for address, array in zip(staging.addresses, arrays, strict=True)}
@@ -39,9 +40,7 @@ def word(base, index):
 
 
 def wait(counter, value):
-    emit(
-        Wait(counter, value, Site("deadlock", lambda *_: "No core can move.", current().location, None, True))
-    )
+    wait_until(lambda: observe(counter) >= value, "No core can move.")
 
 
 def ring(laps):

@@ -104,6 +104,8 @@ class ScalarKernel:
         if kind == "store":
             self.slot += 1
             return [f"{pad}out.set_value({self.slot % (SLOTS - 4)}, {self.expression(3)})"]
+        if kind == "leave" and in_loop and self.random.random() < 0.3:
+            return [f"{pad}{pick(['break', 'continue', returns()])}"]
         if kind == "leave" and depth > 1:
             return [
                 f"{pad}if {self.condition(1)}:",

@@ -14,12 +14,13 @@ from typing import Any
 from ... import dtypes
 from ...dtypes import DType
 from ...errors import CompileError
-from ...ir.arithmetic import cast
+from ...ir.arithmetic import as_expr, cast
 from ...ir.builder import current
 from ...ir.control import choose
-from ...ir.expr import Expr
+from ...ir.expr import Expr, known
 from ...ir.merge import Stateful
 from ..signatures import Number, check_argument, describe
+from ..text import Field, Text
 from . import outside, scalars
 from .builtins import BUILTINS, items_of
 from .source import Source
@@ -87,7 +88,7 @@ class Expressions:
 
     def operate(self, op: ast.AST, left: Any, right: Any) -> Any:
         if isinstance(op, ast.Is | ast.IsNot):
-            return (left is right) == isinstance(op, ast.Is)
+            return _is_same(left, right) == isinstance(op, ast.Is)
         if isinstance(op, ast.In | ast.NotIn):
             found: Any = False
             for item in items_of(right):
@@ -115,6 +116,8 @@ class Expressions:
 
     def _Attribute(self, node: ast.Attribute) -> Any:
         owner, name = self.value(node.value), node.attr
+        if isinstance(owner, int | float) and name in ("dtype", "cast"):
+            owner = as_expr(owner)
         if isinstance(owner, Expr):
             if name not in ("dtype", "cast"):
                 raise CompileError(f"A scalar has `dtype` and `cast`, but no `{name}`.")
@@ -124,7 +127,7 @@ class Expressions:
             missing = "is not implemented, or does not exist" if _is_ours(owner) else "does not exist"
             raise CompileError(f"`{label.removeprefix(f'{_PACKAGE}.')}.{name}` {missing}.")
         if _is_ours(owner) or isinstance(owner, Stateful | tuple | list | dict | str | enum.Enum):
-            return getattr(owner, name)
+            return outside.admit(getattr(owner, name))
         return outside.read(owner, name, partial(getattr, owner, name))
 
     def _Subscript(self, node: ast.Subscript) -> Any:
@@ -135,7 +138,7 @@ class Expressions:
                     *(scalars.constant(each, "A slice of a list") for each in (key.start, key.stop, key.step))
                 )
             item = container[scalars.constant(key, "An index into a list")]
-            return outside.admit(item) if isinstance(container, dict) else item
+            return outside.admit(item)
         if not isinstance(container, Stateful):
             raise CompileError(f"{describe(container).capitalize()} cannot be indexed.")
         return container[key]  # type: ignore[index]
@@ -179,26 +182,43 @@ class Expressions:
         condition = scalars.truth(self.value(node.test))
         return choose(condition, lambda: self.value(node.body), lambda: self.value(node.orelse))
 
-    def _JoinedStr(self, node: ast.JoinedStr) -> str:
-        return "".join(self.values(node.values))
+    def _JoinedStr(self, node: ast.JoinedStr) -> str | Text:
+        pieces = self.values(node.values)
+        return "".join(pieces) if all(isinstance(piece, str) for piece in pieces) else Text(tuple(pieces))
 
-    def _FormattedValue(self, node: ast.FormattedValue) -> str:
-        value = scalars.constant(self.value(node.value), "A value in an f-string")
-        value = {ord("r"): repr, ord("s"): str, ord("a"): ascii}.get(node.conversion, lambda same: same)(
-            value
+    def _FormattedValue(self, node: ast.FormattedValue) -> str | Field:
+        value, specification = (
+            self.value(node.value),
+            self.value(node.format_spec) if node.format_spec else "",
         )
-        return format(value, self.value(node.format_spec) if node.format_spec else "")
+        convert = {ord("r"): repr, ord("s"): str, ord("a"): ascii}.get(node.conversion, lambda same: same)
+
+        def show(shown: Any) -> str:
+            return format(convert(shown), specification)
+
+        if isinstance(value, Expr) and known(value) is None:
+            return Field.of(value, show)
+        return show(known(value) if isinstance(value, Expr) else value)
 
     def _Call(self, node: ast.Call) -> Any:
-        return self.call(self.value(node.func), node)
-
-    def call(self, function: Any, node: ast.Call) -> Any:
-        target, args = _callable(function), self.values(node.args)
+        target, args = _callable(self.value(node.func)), self.values(node.args)
         kwargs: dict[str, Any] = {}
         for keyword in node.keywords:
             value = self.value(keyword.value)
             kwargs |= {keyword.arg: value} if keyword.arg else value
         return target(*args, **kwargs)
+
+
+def _is_same(left: Any, right: Any) -> bool:
+    if left is None or right is None:
+        return left is right
+    if isinstance(left, Expr) or isinstance(right, Expr):
+        raise CompileError("`is` cannot compare run-time numbers; use `==`.")
+    if isinstance(left, Stateful) and isinstance(right, Stateful) and right in left.aliases():
+        raise CompileError(
+            "Which object this is was chosen at run time, so `is` cannot tell; keep a flag or an index."
+        )
+    return left is right
 
 
 def _cast(value: Expr, dtype: DType) -> Expr:
@@ -223,6 +243,8 @@ def _callable(function: Any) -> Callable[..., Any]:
     for builtin, replacement in BUILTINS.items():
         if function is builtin:
             return replacement
+    if isinstance(function, type) and issubclass(function, Stateful) and _is_ours(function.__init__):
+        return function  # a user's subclass, too
     module = getattr(function, "__module__", None) or ""
     if module == "math":
         return lambda *args: function(*(scalars.constant(each, "An argument to `math`") for each in args))
@@ -231,5 +253,9 @@ def _callable(function: Any) -> Callable[..., Any]:
     if not callable(function):
         raise CompileError(f"{describe(function).capitalize()} cannot be called.")
     name = getattr(function, "__name__", type(function).__name__)
-    advice = "; mark it @asc.jit" if isinstance(function, FunctionType) else ""
+    advice = (
+        "; mark it @asc.jit"
+        if isinstance(function, FunctionType | MethodType)
+        else "; use asc.printf" * (function is print)
+    )
     raise CompileError(f"A kernel cannot call `{name}`{advice}.")

@@ -13,7 +13,7 @@ import numpy as np
 from ... import dtypes
 from ...drivers import home_of
 from ...errors import CompileError
-from ...ir.expr import Const, Expr
+from ...ir.expr import Const
 from .builtins import ConstExpr
 
 _recording: ContextVar[Dependencies] = ContextVar("dependencies")
@@ -60,8 +60,8 @@ def admit(value: Any) -> Any:
         return dtypes.of(value)
     if home_of(value) is not None:
         raise CompileError("An array must come into a kernel as an argument that is not a ConstExpr.")
-    if type(value) in (tuple, list) and not any(isinstance(item, Expr) for item in value):
-        return type(value)(map(admit, value))
+    if isinstance(value, tuple | list):
+        return getattr(value, "_make", type(value))(map(admit, value))
     return value
 
 

@@ -12,6 +12,7 @@ from ...dtypes import DType, bool_
 from ...errors import CompileError
 from ...ir.arithmetic import as_expr, cast, where
 from ...ir.expr import Expr, Value, known
+from ...ir.merge import Stateful
 
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
@@ -52,7 +53,12 @@ def common_type(*values: Value) -> DType:
 def binary(symbol: str, left: Any, right: Any) -> Any:
     if not isinstance(left, Expr) and not isinstance(right, Expr):
         _refuse_huge(symbol, left, right)
-        return OPERATORS[symbol](left, right)
+        if symbol in ("==", "!=") and isinstance(left, Stateful) and isinstance(right, Stateful):
+            raise CompileError(f"`{symbol}` is not defined for a {type(left).__name__}.")
+        # What Python refuses may be on a path that never runs, so it is left to the run.
+        undefined = right == 0 if symbol in ("/", "//", "%") else symbol in ("<<", ">>") and right < 0
+        if not (undefined and is_scalar(left)):
+            return OPERATORS[symbol](left, right)
     if not (is_scalar(left) and is_scalar(right)):
         # A pointer, or a list times a typed constant.
         left, right = (known(each) if known(each) is not None else each for each in (left, right))

@@ -9,17 +9,19 @@ from typing import Any
 
 from ...check.kinds import Severity
 from ...check.require import require
+from ...dtypes import int64
 from ...errors import CompileError
 from ...ir import control
-from ...ir.arithmetic import cast
+from ...ir.arithmetic import as_expr, cast
 from ...ir.builder import let
 from ...ir.control import Junction
-from ...ir.expr import Expr
+from ...ir.expr import Expr, known
 from ...ir.merge import Stateful
+from ..core import this_core
+from ..instructions.debug import assert_that
 from . import scalars
 from .builtins import Range, items_of
 from .expressions import Expressions
-from .results import is_must_use
 from .source import Source
 
 _RESULT = "the result"
@@ -73,14 +75,9 @@ class Frame(Expressions):
         pass
 
     def _Expr(self, node: ast.Expr) -> None:
-        if not isinstance(node.value, ast.Call):
-            self.value(node.value)
-            return
-        function = self.value(node.value.func)
-        if self.call(function, node.value) is not None and is_must_use(function):
-            raise CompileError(
-                f"{function.__name__} returns what Ascend C changes by reference; assign its result."
-            )
+        result = self.value(node.value)
+        if result is not None and result is this_core().must_use and isinstance(node.value, ast.Call):
+            raise CompileError("This call returns what Ascend C changes by reference; assign its result.")
 
     def _Assign(self, node: ast.Assign) -> None:
         value = self.value(node.value)
@@ -101,8 +98,7 @@ class Frame(Expressions):
     def _Assert(self, node: ast.Assert) -> None:
         holds = scalars.truth(self.value(node.test))
         if holds is not True:
-            message = "The assertion failed" + (f": {self.value(node.msg)}" if node.msg else ".")
-            require(holds, "assertion", message)
+            assert_that(holds, node.msg and self.value(node.msg))
 
     def _If(self, node: ast.If) -> None:
         condition = scalars.truth(self.value(node.test))
@@ -144,8 +140,9 @@ class Frame(Expressions):
 
 def _count(bounds: Range, turn: Callable[[Expr, Junction], None], name: str) -> None:
     dtype = scalars.common_type(*bounds)
-    if dtype.kind == "uint" and not all(isinstance(each, Expr) or each >= 0 for each in bounds):
-        dtype = scalars.common_type(0, 1 << 32)  # counting down from an unsigned value
+    signed = [each for each in map(as_expr, bounds) if each.dtype.kind == "int"]
+    if dtype.kind == "uint" and any(known(each) is None or known(each) < 0 for each in signed):
+        dtype = int64  # so that an unsigned bound does not make a negative one huge
     start, stop, step = (cast(each, dtype) for each in bounds)
     require(step != 0, "param-range", "The step of a range cannot be 0.", severity=Severity.FATAL)
     control.count(start, stop, step, turn, name)

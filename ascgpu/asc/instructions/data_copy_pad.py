@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import enum
+
 from ...chips import BLOCK
-from ...dtypes import DType, bool_, int64, uint8, uint16, uint32, uint64, unsigned
+from ...dtypes import DType, bool_, float64, int64, uint8, uint16, uint32, uint64, unsigned
 from ...errors import CompileError
-from ...ir.arithmetic import all_ones, bitcast, cast, maximum, where
-from ...ir.builder import load, stateful, store
+from ...ir.arithmetic import all_ones, as_expr, bitcast, cast, const, maximum, where
+from ...ir.builder import let, load, stateful
 from ...ir.control import branch
 from ...ir.expr import Expr
-from ..core import this_core
-from ..define import fit, forms, multiple_of, on_chips, same_dtype, wide, within
+from ..core import CoreState, this_core
+from ..define import fit, forms, instruction, multiple_of, on_chips, same_dtype, wide, within
 from ..descriptors import Descriptor, bits
+from ..enums import TPosition
 from ..signatures import Integer, Number, check_argument
 from ..tensors import GlobalTensor, LocalTensor
-from .data_copy import DataCopyParams
-from .transfer import Axis, extent, take_path, transfer
+from .copy_blocks import DataCopyParams
+from .loop_mode import in_loop_mode
+from .transfer import Axis, fill, take_path, transfer
 
 
 @stateful
@@ -50,6 +54,28 @@ class DataCopyPadParams(Descriptor):
     padding_value: Integer = bits(uint64)
 
 
+class PaddingMode(enum.Enum):
+    """Whether each piece starts a block in UB, or the pieces lie end to end there."""
+
+    Normal = enum.auto()
+    Compact = enum.auto()
+
+
+@stateful
+class _PadValue(CoreState):
+    is_set: Expr = const(False, bool_)
+    real: Expr = const(0, float64)
+    whole: Expr = const(0, int64)
+
+
+@instruction("S")
+def set_pad_value(padding_value: Number, pos: TPosition | None = TPosition.MAX) -> None:
+    """The filler of later copies without `is_pad`. It is converted to each copy's dtype."""
+    state = _PadValue.of_core()
+    state.is_set, state.real = const(True, bool_), let(cast(padding_value, float64))
+    state.whole = wide(as_expr(padding_value))
+
+
 def _whole_blocks(nbytes: Integer) -> Expr:
     return wide((nbytes + (BLOCK - 1)) & -BLOCK)
 
@@ -77,8 +103,20 @@ def _padding_bits(padding: DataCopyPadExtParams | DataCopyPadParams, dtype: DTyp
         return cast(padding.padding_value, word)
     if check_argument("dtype", padding.dtype, DType) is not dtype:
         raise CompileError(f"`pad_params` is for {padding.dtype}, but the tensors are {dtype}.")
-    value = cast(check_argument("padding_value", padding.padding_value, Number), dtype)
+    return _bits_of(check_argument("padding_value", padding.padding_value, Number), dtype)
+
+
+def _bits_of(number: Number, dtype: DType) -> Expr:
+    value, word = cast(number, dtype), unsigned(dtype.size)
     return cast(value, word) if dtype is bool_ else bitcast(value, word)
+
+
+def _filler(padding: DataCopyPadExtParams | DataCopyPadParams, dtype: DType) -> Expr:
+    state, is_pad, value = _PadValue.of_core(), wide(padding.is_pad) != 0, _padding_bits(padding, dtype)
+    if dtype.size == 8:
+        within("padding_value", where(is_pad, cast(value, int64), 0), 0, 0)
+    preset = _bits_of(state.real if dtype.kind == "float" else state.whole, dtype)
+    return let(where(is_pad, value, where(state.is_set, preset, all_ones(value.dtype))), "filler")
 
 
 def _to_ub(
@@ -86,48 +124,67 @@ def _to_ub(
     src: GlobalTensor,
     data_copy_params: DataCopyExtParams | DataCopyParams,
     pad_params: DataCopyPadExtParams | DataCopyPadParams,
+    *,
+    mode: PaddingMode = PaddingMode.Normal,
 ) -> None:
-    """Each piece starts a block in UB, after its left padding; filler runs to the end of its last block."""
-    dtype = same_dtype(dst=dst, src=src)
-    size, word = dtype.size, unsigned(dtype.size)
-    take_path(dst, src, ("GM", "UB"))
+    """Each piece starts a block in UB, after its left padding; filler runs to the end of its last block.
+
+    In the compact mode the pieces lie end to end, and only the last is followed by filler.
+    """
+    path, dtype = take_path(dst, src, "GM UB"), same_dtype(dst=dst, src=src)
     count, length, gm_gap, ub_gap = _read(data_copy_params, dtype, to_ub=True)
-    padding = pad_params.read()
+    padding, size = pad_params.read(), dtype.size
+    filler, count = _filler(padding, dtype), wide(where(length > 0, count, 0))
+
+    def compact(dst: LocalTensor, src: GlobalTensor) -> None:
+        end = wide((count * length) & -size)
+        transfer(dst, src, Axis(count, length, length + gm_gap), Axis(length))
+        fill(dst, filler, Axis((_whole_blocks(end) - end) // size), at=end)
+
+    if mode is PaddingMode.Compact:
+        on_chips("the compact mode", 3510)
+        in_loop_mode(path, dst, src, compact)
+        return
     for side in ("left_padding", "right_padding"):
         within(side, getattr(padding, side), 0, BLOCK // size)
-    left, right, is_pad = (
-        wide(padding.left_padding * size),
-        wide(padding.right_padding * size),
-        padding.is_pad != 0,
-    )
-    value = _padding_bits(padding, dtype)
-    if size == 8:
-        within("padding_value", where(is_pad, cast(value, int64), 0), 0, 0)
-    filler = where(is_pad, value, all_ones(word))
-    count, width = wide(where(length > 0, count, 0)), _whole_blocks(left + length + right)
-    pitch, data_end = wide(width + ub_gap), wide((left + length) & -size)
+    left, right = wide(padding.left_padding * size), wide(padding.right_padding * size)
+    width, end = _whole_blocks(left + length + right), wide((left + length) & -size)
+    pitch, tail = wide(width + ub_gap), Axis(wide((width - end) // size))
+    rows = Axis(count, pitch // size)
+    repeats_first = (left + right == 0) & ((wide(padding.is_pad) == 0) | (this_core().chip.arch != 3510))
 
-    def fill(start: Expr, end: Expr, element: Expr) -> None:
-        lanes = dst.access("dst", [pitch // size, 1], dtype=word, at=start)
-        store([extent(count), extent((end - start) // size)], (lanes, element))
+    def normal(dst: LocalTensor, src: GlobalTensor) -> None:
+        def fill_tail() -> None:
+            first = load(dst.access("dst", [rows.dst_stride, 0], dtype=filler.dtype))
+            branch(
+                repeats_first,
+                lambda: fill(dst, first, rows, tail, at=end),
+                lambda: fill(dst, filler, rows, tail, at=end),
+            )
 
-    def repeat_first_element() -> None:
-        fill(data_end, width, load(dst.access("dst", [pitch // size, 0], dtype=word)))
+        fill(dst, filler, rows, Axis(left // size))
+        transfer(dst, src, Axis(count, pitch, length + gm_gap), Axis(length), dst_at=left)
+        branch(end < width, fill_tail)
 
-    fill(wide(0), left, filler)
-    transfer(dst, src, Axis(count, pitch, length + gm_gap), Axis(length, 1, 1), dst_at=left)
-    repeats = (left + right == 0) & ~(is_pad & (this_core().chip.arch == 3510))
-    branch(
-        data_end < width, lambda: branch(repeats, repeat_first_element, lambda: fill(data_end, width, filler))
-    )
+    in_loop_mode(path, dst, src, normal)
 
 
-def _to_gm(dst: GlobalTensor, src: LocalTensor, data_copy_params: DataCopyExtParams | DataCopyParams) -> None:
-    """Each piece starts a block in UB, and exactly its bytes reach GM."""
-    dtype = same_dtype(dst=dst, src=src)
-    take_path(dst, src, ("UB", "GM"))
+def _to_gm(
+    dst: GlobalTensor,
+    src: LocalTensor,
+    data_copy_params: DataCopyExtParams | DataCopyParams,
+    *,
+    mode: PaddingMode = PaddingMode.Normal,
+) -> None:
+    """Exactly the pieces' bytes reach GM."""
+    path, dtype = take_path(dst, src, "UB GM"), same_dtype(dst=dst, src=src)
     count, length, gm_gap, ub_gap = _read(data_copy_params, dtype, to_ub=False)
-    transfer(dst, src, Axis(count, length + gm_gap, _whole_blocks(length) + ub_gap), Axis(length, 1, 1))
+    if mode is PaddingMode.Compact:
+        on_chips("the compact mode", 3510)
+    pieces = Axis(
+        count, length + gm_gap, length if mode is PaddingMode.Compact else _whole_blocks(length) + ub_gap
+    )
+    in_loop_mode(path, dst, src, lambda dst, src: transfer(dst, src, pieces, Axis(length)))
 
 
 data_copy_pad = forms("data_copy_pad", None, _to_ub, _to_gm)

@@ -1,60 +1,108 @@
-"""Queues and plain buffers. A pipe gives them their memory."""
+"""Queues and plain buffers. A pipe or a pool gives them their memory."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import count as counter
 from typing import Any
 
+from ...check.kinds import Severity
 from ...check.require import level, require
-from ...dtypes import DType, bool_, int32, uint32, uint64
+from ...chips import BLOCK
+from ...dtypes import DType, bool_, int32, uint8, uint32
 from ...errors import CompileError
 from ...ir.access import ZERO
 from ...ir.arithmetic import cast, const, where
 from ...ir.builder import let, stateful
 from ...ir.expr import Expr, known
 from ...ir.merge import Stateful
-from ..core import CoreState
-from ..define import checked, forms, instruction, multiple_of, wide
-from ..enums import TPosition
+from ..core import CoreState, this_core
+from ..define import checked, fit, forms, in_bytes, instruction, multiple_of, wide, within
+from ..enums import TPosition, memory_at
 from ..signatures import Constant, Integer
-from ..tensors import LocalTensor
+from ..tensors import LocalTensor, local_memory
 
-MAX_BUFFERS = 64
 MAX_BUFFERS_OF_QUEUE = 8
 _NONE = const(0, int32)
 
 
 @stateful
-class Buffers(CoreState):
-    """The core's buffers, which are numbered in the order that they were made."""
+class Ownership(CoreState):
+    generation: Expr
+    """It goes up whenever a pipe takes back all the buffers."""
 
-    count: Expr = _NONE
-    taken: Expr = const(0, uint64)
-    """A bit for each buffer, from `alloc_tensor` to `free_tensor`."""
-    queued: Expr = const(0, uint64)
+    def __init__(self) -> None:
+        self.generation = _NONE
+        self.numbers = counter()
 
 
-def _bit(buffer: Expr) -> Expr:
-    return 1 << cast(buffer & (MAX_BUFFERS - 1), uint64)
+def whole_blocks(name: str, nbytes: Integer) -> Expr:
+    return wide((fit(name, nbytes, uint32) + (BLOCK - 1)) & -BLOCK)
+
+
+def _bit(index: Expr) -> Expr:
+    return 1 << cast(index & (MAX_BUFFERS_OF_QUEUE - 1), uint32)
+
+
+def _pick(options: Sequence[Expr], index: Expr) -> Expr:
+    chosen = options[0]
+    for number, option in enumerate(options[1:], 1):
+        chosen = where(index == number, option, chosen)
+    return chosen
 
 
 @stateful
 class BufferOwner(Stateful):
-    """What `init_buffer` fills in: `count` buffers of `nbytes` each, one after another."""
+    """What `init_buffer` fills in: `count` buffers of `nbytes` each, one after another unless `scattered`."""
 
     copyable = False
     position: TPosition
+    generation: Expr
     count: Expr
-    first: Expr
     start: Expr
     nbytes: Expr
+    scattered: Expr
+    starts: tuple[Expr, ...]
+    sizes: tuple[Expr, ...]
 
     def __init__(self, position: TPosition) -> None:
-        self.position = position
-        self.count = self.first = _NONE
-        self.start = self.nbytes = ZERO
+        self.position, self.number = position, const(next(Ownership.of_core().numbers), int32)
+        self.give(_NONE, ZERO, ZERO)
 
-    def require_buffers(self) -> None:
-        require(self.count > 0, "buffer-uninitialised", f"This {type(self).__name__} has had no init_buffer.")
+    def give(self, count: Expr, start: Expr, nbytes: Expr) -> None:
+        self.generation, self.scattered = Ownership.of_core().generation, const(False, bool_)
+        self.count, self.start, self.nbytes = let(cast(count, int32), "count"), start, nbytes
+        self.starts = self.sizes = (ZERO,) * MAX_BUFFERS_OF_QUEUE
+
+    @instruction("S")
+    def init_start_buf_handle(self, start_buf_handle: Integer, num: Integer, len: Integer) -> None:
+        """For a pool of your own: announce `num` buffers, each of which `init_buf_handle` then places."""
+        within("num", wide(num), 1, 1 if isinstance(self, TBuf) else MAX_BUFFERS_OF_QUEUE, Severity.FATAL)
+        self.give(wide(num), ZERO, ZERO)
+        self.scattered = const(True, bool_)
+
+    @instruction("S")
+    def init_buf_handle(
+        self, buf_pool: Any, index: Integer, buf_handle: Integer, cur_pool_addr: Integer, len: Integer
+    ) -> None:
+        require(self.scattered, "buffer-uninitialised", "init_start_buf_handle must come first.")
+        within("index", wide(index), 0, wide(self.count) - 1)
+        buf_pool.check_handle(buf_handle, local_memory(self.position))
+        placed = LocalTensor(uint8, self.position, cur_pool_addr, len)  # which checks that it fits
+        self.starts, self.sizes = (
+            tuple(wide(where(wide(index) == number, new, old)) for number, old in enumerate(olds))
+            for olds, new in ((self.starts, placed.start), (self.sizes, placed.end - placed.start))
+        )
+
+    def _require_buffers(self) -> None:
+        name = type(self).__name__
+        require(self.count > 0, "buffer-uninitialised", f"This {name} has had no init_buffer.")
+        current = self.generation == Ownership.of_core().generation
+        require(current, "buffer-uninitialised", f"This {name}'s pipe has been reset, destroyed or replaced.")
+
+    def _place_of(self, index: Expr) -> tuple[Expr, Expr]:
+        start = where(self.scattered, _pick(self.starts, index), self.start + wide(index) * self.nbytes)
+        return wide(start), wide(where(self.scattered, _pick(self.sizes, index), self.nbytes))
 
 
 @stateful
@@ -68,25 +116,27 @@ class TBuf(BufferOwner):
     @instruction("S")
     def get(self, dtype: DType, len: Integer | None = None) -> LocalTensor:
         """The whole buffer, or its first `len` elements."""
-        return self._part(dtype, ZERO, self.nbytes if len is None else wide(len) * dtype.size)
+        return self._part(dtype, ZERO, None if len is None else in_bytes(len, dtype))
 
     @instruction("S")
     def get_with_offset(self, size: Integer, buf_offset: Integer, dtype: DType) -> LocalTensor:
         """`size` elements from `buf_offset` bytes into the buffer."""
-        multiple_of("buf_offset", wide(buf_offset), 32, "misaligned-address")
-        return self._part(dtype, wide(buf_offset), wide(size) * dtype.size)
+        multiple_of("buf_offset", wide(buf_offset), BLOCK, "misaligned-address")
+        return self._part(dtype, wide(buf_offset), in_bytes(size, dtype))
 
-    def _part(self, dtype: DType, offset: Expr, nbytes: Expr) -> LocalTensor:
-        self.require_buffers()
+    def _part(self, dtype: DType, offset: Expr, nbytes: Expr | None) -> LocalTensor:
+        self._require_buffers()
+        start, size = self._place_of(_NONE)
+        nbytes = size if nbytes is None else nbytes
         require(
-            (offset >= 0) & (nbytes >= 0) & (nbytes <= self.nbytes - offset),
+            (offset >= 0) & (nbytes >= 0) & (nbytes <= size - offset),
             "buffer-capacity",
-            lambda first, count, size: (
-                f"The tensor takes bytes {first}..{first + count - 1} of a TBuf of {size}."
+            lambda first, count, room: (
+                f"The tensor takes bytes {first}..{first + count - 1} of a TBuf of {room}."
             ),
-            *(offset, nbytes, self.nbytes),
+            *(offset, nbytes, size),
         )
-        return LocalTensor.at(dtype, self.position, self.start + offset, nbytes)
+        return LocalTensor.at(dtype, self.position, start + offset, nbytes)
 
 
 @stateful
@@ -96,6 +146,9 @@ class TQueBind(BufferOwner):
     depth: int
     turn: Expr
     """Which of its buffers to try first, so that they take turns."""
+    taken: Expr
+    """A bit for each buffer, from `alloc_tensor` to `free_tensor`."""
+    queued: Expr
     waiting: Expr
     """The enqueued buffers, as hexadecimal digits with the oldest lowest."""
     length: Expr
@@ -110,18 +163,18 @@ class TQueBind(BufferOwner):
     ) -> None:
         if depth < 0:
             raise CompileError(f"`depth` is {depth}, and cannot be negative.")
-        super().__init__(src if dst in (TPosition.GM, TPosition.MAX) else dst)
+        super().__init__(src if memory_at(dst, this_core().chip.arch) == "GM" else dst)
         self.depth = depth
-        self.empty()
 
-    def empty(self) -> None:
+    def give(self, count: Expr, start: Expr, nbytes: Expr) -> None:
+        super().give(count, start, nbytes)
         self.turn = self.length = _NONE
-        self.waiting = const(0, uint32)
+        self.taken = self.queued = self.waiting = const(0, uint32)
 
     def _allocate(self, dtype: DType) -> LocalTensor:
         """A free buffer at its full length, holding whatever was last written there."""
-        self.require_buffers()
-        buffers, index = Buffers.of_core(), self._next_free()
+        self._require_buffers()
+        index = self._next_free()
         require(
             index >= 0,
             "queue-exhausted",
@@ -130,8 +183,7 @@ class TQueBind(BufferOwner):
             ),
             self.count,
         )
-        self.turn = self._after(index)
-        buffers.taken = let(buffers.taken | _bit(self.first + index), "taken")
+        self.turn, self.taken = self._after(index), let(self.taken | _bit(index), "taken")
         return self._tensor(dtype, index)
 
     def _allocate_into(self, tensor: LocalTensor) -> None:
@@ -141,32 +193,30 @@ class TQueBind(BufferOwner):
 
     @instruction("S")
     def enque(self, tensor: LocalTensor) -> Expr:
-        buffers, index, bit = Buffers.of_core(), self._index_of(tensor), _bit(tensor.buffer)
-        require(buffers.taken & bit != 0, "queue-state", "The tensor has been freed.")
-        fresh = let(buffers.queued & bit == 0)
+        bit = self._bit_of(tensor)
+        require(self.taken & bit != 0, "queue-state", "The tensor has been freed.")
+        fresh, vacant = let(self.queued & bit == 0), let(self.vacant_in_que())
         require(fresh, "queue-state", "The tensor is in the queue already.")
-        vacant, depth = let(self.vacant_in_que()), self.depth
         require(
             vacant,
             "queue-overflow",
-            f"The queue is full, at its depth of {depth}; deque first, or deepen it.",
+            f"The queue is full at its depth of {self.depth}; deque first, or deepen it.",
         )
         added = const(True, bool_) if level() == "on" else vacant & fresh  # otherwise it has faulted
-        self.waiting = let(
-            self.waiting | where(added, cast(index, uint32) << cast(self.length * 4, uint32), 0)
-        )
+        digit = cast(tensor.buffer, uint32) << cast(self.length * 4, uint32)
+        self.waiting = let(self.waiting | where(added, digit, 0), "waiting")
         self.length = let(self.length + cast(added, int32), "length")
-        buffers.queued = let(buffers.queued | where(added, bit, 0), "queued")
+        self.queued = let(self.queued | where(added, bit, 0), "queued")
         return added
 
     def _deque(self, dtype: DType) -> LocalTensor:
         """The tensor that was enqueued first."""
-        self.require_buffers()
+        self._require_buffers()
         require(self.has_tensor_in_que(), "queue-empty", "Nothing is in the queue; enque a tensor first.")
-        buffers, index = Buffers.of_core(), let(cast(self.waiting & 0xF, int32), "index")
+        index = let(cast(self.waiting & 0xF, int32), "index")
         self.length = let(self.length - 1, "length")
         self.waiting = let(where(self.length > 0, self.waiting >> 4, 0), "waiting")
-        buffers.queued = let(buffers.queued & ~_bit(self.first + index), "queued")
+        self.queued = let(where(self.length > 0, self.queued & ~_bit(index), 0), "queued")
         return self._tensor(dtype, index)
 
     def _deque_into(self, tensor: LocalTensor) -> None:
@@ -176,11 +226,13 @@ class TQueBind(BufferOwner):
 
     @instruction("S")
     def free_tensor(self, tensor: LocalTensor) -> None:
-        self._index_of(tensor)
-        buffers, bit = Buffers.of_core(), _bit(tensor.buffer)
-        require(buffers.taken & bit != 0, "double-free", "The tensor has been freed already.")
-        require(buffers.queued & bit == 0, "queue-state", "The tensor is still in the queue; deque it first.")
-        buffers.taken = let(buffers.taken & ~bit, "taken")
+        bit = self._bit_of(tensor)
+        require(self.taken & bit != 0, "double-free", "The tensor has been freed already.")
+        require(self.queued & bit == 0, "queue-state", "The tensor is still in the queue; deque it first.")
+        self.taken = let(self.taken & ~bit, "taken")
+
+    def free_all_event(self) -> None:
+        """Queues hold no event ids here, so there is nothing to give back."""
 
     def vacant_in_que(self) -> Expr:
         return self.length < min(self.depth or MAX_BUFFERS_OF_QUEUE, MAX_BUFFERS_OF_QUEUE)
@@ -204,19 +256,18 @@ class TQueBind(BufferOwner):
             candidates.append(self._after(candidates[-1]))
         index: Any = -1
         for candidate in reversed(candidates):
-            free = (candidate < self.count) & (Buffers.of_core().taken & _bit(self.first + candidate) == 0)
-            index = where(free, candidate, index)
+            index = where((self.count > 0) & (self.taken & _bit(candidate) == 0), candidate, index)
         return let(index, "index")
 
     def _tensor(self, dtype: DType, index: Expr) -> LocalTensor:
-        start = self.start + wide(index) * self.nbytes
-        return LocalTensor.at(dtype, self.position, start, self.nbytes, let(self.first + index, "buffer"))
+        tensor = LocalTensor.at(dtype, self.position, *self._place_of(index))
+        tensor.queue, tensor.buffer = self.number, index
+        return tensor
 
-    def _index_of(self, tensor: LocalTensor) -> Expr:
-        self.require_buffers()
-        index = let(tensor.buffer - self.first, "index")
-        require((index >= 0) & (index < self.count), "wrong-position", "The tensor is not from this queue.")
-        return index
+    def _bit_of(self, tensor: LocalTensor) -> Expr:
+        self._require_buffers()
+        require(tensor.queue == self.number, "wrong-position", "The tensor is not from this queue.")
+        return let(_bit(tensor.buffer), "bit")
 
 
 @stateful

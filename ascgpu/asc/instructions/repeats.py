@@ -34,6 +34,17 @@ class VectorMask(CoreState):
     low: Expr = _ALL
     high: Expr = _ALL
 
+    def initialise(self) -> None:
+        self.counter_mode = const(False, bool_)
+        self.reset()
+
+    def leading(self, per_repeat: int) -> int | None:
+        """How many elements are active, if the mask is known to be just the first so many."""
+        if known(self.low) is None or known(self.high) is None:
+            return None
+        number = (known(self.high) << 64 | known(self.low)) & ((1 << per_repeat) - 1)
+        return int(number.bit_length()) if number & (number + 1) == 0 else None
+
     def reset(self) -> None:
         self.low = self.high = _ALL
 
@@ -54,6 +65,8 @@ class Operand(NamedTuple):
     block_stride: Value = 1
     repeat_stride: Value = _BLOCKS
     """Both strides are in blocks."""
+    follows: bool = False
+    """Whether, whatever its type, it just has one element for each of the others', with no gaps."""
 
 
 LaneFunction = Callable[..., Expr]
@@ -76,41 +89,54 @@ def over_count(
     within("count", elements, 0, int32.limits[1])
     target, *sources = (each.tensor.access(each.name, [1]) for each in operands)
     store([elements], (target, function(*map(load, sources))))
-    state.counter_mode = const(False, bool_)
-    state.reset()
+    state.initialise()
 
 
 def over_repeats(
-    function: LaneFunction, operands: Sequence[Operand], mask: Mask, repeat_times: Integer, is_set_mask: bool
+    function: LaneFunction,
+    operands: Sequence[Operand],
+    mask: Mask,
+    repeat_times: Integer,
+    is_set_mask: bool,
+    counts_each_repeat: bool = False,
 ) -> None:
     state, grid = VectorMask.of_core(), _Grid(function, operands)
+    per_repeat = grid.per_repeat
     if is_set_mask:
         state.set(mask)
 
+    def repeats() -> Expr:
+        return fit("repeat_times", repeat_times, uint8, "repeat-overflow")
+
     def by_counter() -> None:
-        total = fit("mask", state.low, int32)
-        repeats = (total + (grid.per_repeat - 1)) // grid.per_repeat
-        grid.run(
-            repeats,
-            _BLOCKS,
-            grid.per_block,
-            lambda repeat, element: repeat * grid.per_repeat + element < total,
-        )
+        total = wide(maximum(fit("mask", state.low, int32), 0))
+        if counts_each_repeat:
+            grid.run_leading(repeats(), total)
+            return
+        whole = wide(total // per_repeat)
+        grid.run_leading(whole, wide(per_repeat))
+        rest = [
+            each._replace(tensor=each.tensor.moved(whole * each.repeat_stride * BLOCK)) for each in operands
+        ]
+        _Grid(function, rest).run_leading(ONE, wide(total % per_repeat))
 
     def by_mask() -> None:
-        repeats = fit("repeat_times", repeat_times, uint8, "repeat-overflow")
         if is_set_mask and not isinstance(mask, Sequence):
-            within("mask", wide(mask), 0, grid.per_repeat)
-            grid.run_leading(repeats, minimum(wide(mask), grid.per_repeat))
+            within("mask", wide(mask), 0, per_repeat)
+            grid.run_leading(repeats(), minimum(wide(mask), per_repeat))
             return
+        require(per_repeat <= 128, "param-range", "The mask register has too few bits for an 8-bit type.")
         if is_set_mask:
-            spare = (state.low >> min(grid.per_repeat, 64)) | (state.high if grid.per_repeat <= 64 else 0)
+            spare = (state.low >> min(per_repeat, 64)) | (state.high if per_repeat <= 64 else 0)
             require(
-                spare == 0,
-                "param-range",
-                f"`mask` has bits set past the {grid.per_repeat} elements of a repeat.",
+                spare == 0, "param-range", f"`mask` has bits set past the {per_repeat} elements of a repeat."
             )
-        grid.run(repeats, _BLOCKS, grid.per_block, lambda _, element: _bit_of(state.low, state.high, element))
+        if (leading := state.leading(per_repeat)) is not None:
+            grid.run_leading(repeats(), wide(leading))
+        else:
+            grid.run(
+                repeats(), _BLOCKS, grid.per_block, lambda element: _bit_of(state.low, state.high, element)
+            )
 
     branch(state.counter_mode, by_counter, by_mask)
 
@@ -119,8 +145,8 @@ def _bit_of(low: Expr, high: Expr, element: Expr) -> Expr:
     return (where(element < 64, low, high) >> cast(element & 63, uint64)) & 1 != 0
 
 
-_Active = Callable[[Expr, Expr], Expr]
-"""From the number of a repeat, and of an element within it, to whether that element is active."""
+_Active = Callable[[Expr], Expr]
+"""From the number of an element within its repeat to whether it is active."""
 
 
 class _Grid:
@@ -128,17 +154,20 @@ class _Grid:
 
     def __init__(self, function: LaneFunction, operands: Sequence[Operand]) -> None:
         self.function, self.operands = function, operands
-        self.widest = max(each.tensor.dtype.size for each in operands)
+        self.widest = max(each.tensor.dtype.size for each in operands if not each.follows)
         self.per_repeat, self.per_block = VECTOR // self.widest, BLOCK // self.widest
 
     def run_leading(self, repeats: Expr, leading: Expr) -> None:
         """The first so many elements of each repeat, with no mask where none is needed."""
-        whole = known(leading % self.per_block) == 0
         if all(known(each.block_stride) == 1 for each in self.operands):
             self.run(repeats, 1, leading, None)
-        else:
-            blocks = (leading + (self.per_block - 1)) // self.per_block
-            self.run(repeats, blocks, self.per_block, None if whole else lambda _, element: element < leading)
+            return
+        blocks = (leading + (self.per_block - 1)) // self.per_block
+        branch(
+            leading % self.per_block == 0,
+            lambda: self.run(repeats, blocks, self.per_block, None),
+            lambda: self.run(repeats, blocks, self.per_block, lambda element: element < leading),
+        )
 
     def run(self, repeats: Expr, blocks: Value, elements: Value, active: _Active | None) -> None:
         repeats, blocks = wide(repeats), wide(blocks)
@@ -147,8 +176,7 @@ class _Grid:
             return [cast(extent, int32) for extent in (repeats, blocks, elements)]
 
         def accesses(first: Expr) -> list[Access]:
-            lanes = [cast(Lane(axis), int64) for axis in range(3)]
-            mask = None if active is None else active(first + lanes[0], lanes[1] * self.per_block + lanes[2])
+            mask = None if active is None else active(cast(Lane(1) * self.per_block + Lane(2), int64))
             return [self._access(each, first, mask) for each in self.operands]
 
         def turn(first: Expr, step: Expr) -> None:
@@ -170,6 +198,9 @@ class _Grid:
 
     def _access(self, operand: Operand, first: Expr, mask: Expr | None) -> Access:
         size = operand.tensor.dtype.size
+        if operand.follows:
+            dense = [self.per_repeat, self.per_block, 1]
+            return operand.tensor.access(operand.name, dense, at=first * self.per_repeat * size, mask=mask)
         repeat, block = (
             wide(stride) * (BLOCK // size) for stride in (operand.repeat_stride, operand.block_stride)
         )
@@ -194,7 +225,7 @@ class _Grid:
 
     def _distinct(self, repeats: Expr, blocks: Expr, elements: Value) -> Expr:
         """Whether the repeats write to different blocks."""
-        _, tensor, block_stride, repeat_stride = self.operands[0]
+        _, tensor, block_stride, repeat_stride, _ = self.operands[0]
         block, repeat = wide(block_stride), wide(repeat_stride)
         used = (blocks * wide(elements) * tensor.dtype.size + (BLOCK - 1)) // BLOCK
         return any_of(repeat > block * (used - 1), all_of(repeat > 0, block > repeat * (repeats - 1)))

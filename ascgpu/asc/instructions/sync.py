@@ -6,11 +6,12 @@ from collections import defaultdict
 
 from ...check.kinds import Severity
 from ...check.require import require
-from ...dtypes import uint64
+from ...dtypes import int32, uint64
 from ...errors import Location
-from ...ir.arithmetic import any_of, cast, const
+from ...ir.arithmetic import any_of, cast, const, where
 from ...ir.builder import current, let
 from ...ir.expr import Expr
+from ...ir.merge import Stateful
 from ..core import CoreState
 from ..define import Refusal, instruction, wide
 from ..enums import HardEvent, PipeID
@@ -20,11 +21,8 @@ EVENT_IDS = 8
 _BYTE = 0xFF
 
 
-class _Flags(CoreState):
-    """One word for each event, and in it one byte for each id: 0, or which `set_flag` raised it."""
-
-    def __init__(self) -> None:
-        self.setters: defaultdict[HardEvent, list[Location]] = defaultdict(list)
+class _WordPerEvent(Stateful):
+    def clear(self) -> None:
         for event in HardEvent:
             self[event] = const(0, uint64)
 
@@ -34,6 +32,48 @@ class _Flags(CoreState):
 
     def __setitem__(self, event: HardEvent, word: Expr) -> None:
         current().set((self, event.name), let(word, event.name))
+
+
+class EventIds(_WordPerEvent, CoreState):
+    """A bit for each id that the pipe has handed out."""
+
+    def __init__(self) -> None:
+        self.clear()
+
+    def first_free(self, event: HardEvent) -> Expr:
+        number = const(EVENT_IDS, int32)
+        for each in reversed(range(EVENT_IDS)):
+            number = where(self[event] & (1 << each) == 0, each, number)
+        number = let(number, "event_id")
+        require(
+            number < EVENT_IDS,
+            "event-exhausted",
+            f"All {EVENT_IDS} ids of {event.name} are taken; release one.",
+        )
+        return number
+
+    def take(self, event: HardEvent) -> Expr:
+        number = self.first_free(event)
+        self[event] |= 1 << cast(number, uint64)
+        return number
+
+    def release(self, event: HardEvent, number: Integer) -> None:
+        bit = 1 << cast(number, uint64)
+        require(
+            self[event] & bit != 0,
+            "flag-id-misuse",
+            lambda given: f"{event.name} id {given} is not taken.",
+            number,
+        )
+        self[event] &= ~bit
+
+
+class _Flags(_WordPerEvent, CoreState):
+    """A byte for each id: 0, or which `set_flag` raised it."""
+
+    def __init__(self) -> None:
+        self.setters: defaultdict[HardEvent, list[Location]] = defaultdict(list)
+        self.clear()
 
     def number_of_this_setter(self, event: HardEvent) -> int:
         places = self.setters[event]

@@ -5,16 +5,39 @@ from __future__ import annotations
 from ...chips import BLOCK, VECTOR
 from ...ir.expr import Expr
 from ..core import this_core
+from ..define import instruction
 from ..frontend.scalars import binary
 from ..signatures import Integer
 
 
 def get_block_idx() -> Expr:
-    return this_core().block
+    """In a mixed kernel, each vector core has an index of its own."""
+    return this_core().block * get_task_ratio() + get_sub_block_idx()
 
 
 def get_block_num() -> Expr:
     return this_core().blocks
+
+
+def get_sub_block_idx() -> Expr:
+    return this_core().sub_block
+
+
+def get_sub_block_num() -> int:
+    """How many cores of this one's side a block has."""
+    return this_core().kernel_type.cores[this_core().side]
+
+
+get_task_ratio = get_sub_block_num
+
+
+def ascend_is_aic() -> bool:
+    this_core().asked_side = True
+    return this_core().side == "cube"
+
+
+def ascend_is_aiv() -> bool:
+    return not ascend_is_aic()
 
 
 def get_vec_len() -> int:
@@ -22,8 +45,24 @@ def get_vec_len() -> int:
     return VECTOR if this_core().chip.arch == 3510 else 0
 
 
+def get_ub_size_in_bytes() -> int:
+    """0 on chips that cannot say."""
+    chip = this_core().chip
+    return chip.memories["UB"] if chip.arch == 3510 else 0
+
+
+get_runtime_ub_size = get_ub_size_in_bytes
+
+
 def get_data_block_size_in_bytes() -> int:
     return BLOCK
+
+
+@instruction("S")
+def init_soc_state() -> None:
+    """Put the vector mask and the loop modes back as they start."""
+    for state in this_core().states.values():
+        state.initialise()
 
 
 def ceildiv(x: Integer, y: Integer) -> Integer:

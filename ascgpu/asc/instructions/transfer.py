@@ -5,41 +5,66 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ...dtypes import DType, uint8
+from ...check.require import require
+from ...dtypes import DType, uint8, unsigned
 from ...ir.arithmetic import maximum, minimum
 from ...ir.builder import current, load, store
-from ...ir.expr import Value
+from ...ir.expr import Expr, Value
 from ..core import this_core
-from ..define import Refusal, wide
+from ..define import Refusal, runs_on, wide
 from ..tensors import Tensor
 
 _ALL = (2002, 2201, 3510)
+_SPLIT = (2201, 3510)
 _PATHS = {
-    ("GM", "UB"): ("MTE2", _ALL),
-    ("UB", "GM"): ("MTE3", _ALL),
-    ("UB", "UB"): ("V", _ALL),
+    "GM UB": ("MTE2", _ALL),
+    "UB GM": ("MTE3", _ALL),
+    "UB UB": ("V", _ALL),
+    "GM L1": ("MTE2", _ALL),
+    "L1 GM": ("MTE3", (2002, 2201)),
+    "UB L1": ("MTE3", (2002, 3510)),
+    "L1 L0A": ("MTE1", _ALL),
+    "L1 L0B": ("MTE1", _ALL),
+    "GM L0A": ("MTE2", (2002, 2201)),
+    "GM L0B": ("MTE2", (2002, 2201)),
+    "L1 BIAS": ("MTE1", _SPLIT),
+    "L1 FIXBUF": ("FIX", _SPLIT),
+    "L0C GM": ("FIX", _SPLIT),
+    "L0C UB": ("V", (2002,)),
+    "UB L0C": ("V", (2002,)),
 }
 _MAX_EXTENT = (1 << 31) - 1
 
 
 class Axis(NamedTuple):
     extent: Value
-    dst_stride: Value
-    src_stride: Value
+    dst_stride: Value = 1
+    src_stride: Value = 1
 
 
-def take_path(dst: Tensor, src: Tensor, *only: tuple[str, str]) -> None:
-    """Put the instruction on the pipe of its path. `only` lists the paths that its form has."""
-    path, chip = (src.where, dst.where), this_core().chip
-    pipe, arches = _PATHS.get(path, (None, ()))
-    if chip.arch not in arches or (only and path not in only):
-        raise Refusal("wrong-position", f"this form has no path from {path[0]} to {path[1]} on {chip}.")
-    current().pipe = pipe
+def take_path(dst: Tensor, src: Tensor, *paths: str) -> str:
+    """Put the instruction on the pipe and the core of its path, which must be among those that its form has."""
+    path, chip = f"{src.where} {dst.where}", this_core().chip
+    available = [each for each in paths if chip.arch in _PATHS[each][1]]
+    if path not in available:
+        others = ", ".join(each.replace(" ", " to ") for each in available) or "none"
+        raise Refusal(
+            "wrong-position",
+            f"on {chip} this form has no path from {src.where} to {dst.where}; it has {others}.",
+        )
+    runs_on("vector" if "UB" in path.split() else "cube")
+    current().pipe = _PATHS[path][0]
+    return path
 
 
-def extent(count: Value) -> Value:
-    """A count as an int32 extent. One that is too large for that stays too large for any tensor."""
-    return minimum(maximum(wide(count), 0), _MAX_EXTENT)
+def extents(counts: Sequence[Value]) -> list[Expr]:
+    """Counts as int32 extents. One that is too large for that stays too large for any tensor."""
+    return [minimum(maximum(wide(count), 0), _MAX_EXTENT) for count in counts]
+
+
+def element_of(tensor: Tensor) -> DType:
+    """The unit in which to move a tensor's elements without looking at them."""
+    return unsigned(tensor.dtype.size)
 
 
 def transfer(
@@ -52,7 +77,24 @@ def transfer(
     **placement: Any,
 ) -> None:
     """Copy a grid of units. The axes come outermost first; their strides are in units, `at` in bytes."""
-    shape: Sequence[Value] = [extent(axis.extent) for axis in axes]
     source = src.access("src", [axis.src_stride for axis in axes], dtype=unit, at=src_at, **placement)
     target = dst.access("dst", [axis.dst_stride for axis in axes], dtype=unit, at=dst_at, **placement)
-    store(shape, (target, load(source)))
+    store(extents([axis.extent for axis in axes]), (target, load(source)))
+
+
+def fill(dst: Tensor, value: Expr, *axes: Axis, at: Value = 0) -> None:
+    """Set a grid of units, of the value's type."""
+    target = dst.access("dst", [axis.dst_stride for axis in axes], dtype=value.dtype, at=at)
+    store(extents([axis.extent for axis in axes]), (target, value))
+
+
+def require_apart(name: str, count: Value, stride: Value, length: Value) -> None:
+    """Refuse a start-to-start stride that would have pieces of some length overwrite each other."""
+    require(
+        (wide(count) <= 1) | (wide(stride) >= wide(length)),
+        "operand-overlap",
+        lambda given, least: (
+            f"`{name}` is {given}, so the destination's pieces overlap; it must be at least {least}."
+        ),
+        *(stride, length),
+    )

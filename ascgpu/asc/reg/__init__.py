@@ -1,24 +1,21 @@
 """The register-level vector API of dav-3510, for use inside functions marked `@asc.reg.vf`."""
 
-from .arithmetic import add
-from .function import vf
-from .indexed import gather, scatter
-from .loads import load_align
+from .addressing import AddrReg, DataCopyMode, PostLiteral, create_addr_reg
+from .arithmetic import ReduceType, add, adds, duplicate, move, reduce_data_block, select
+from .function import MemType, local_mem_bar, vf
+from .indexed import gather, gather_b, scatter
+from .loads import LoadDist, load_align
+from .mask_moves import MaskDist, mask_gen_with_reg_tensor, move_mask
 from .masks import MaskPattern, MaskReg, create_mask, update_mask
 from .registers import MaskMergeMode, RegTensor
-from .stores import store_align
-
-__all__ = [
-    "MaskMergeMode",
-    "MaskPattern",
-    "MaskReg",
-    "RegTensor",
-    "add",
-    "create_mask",
-    "gather",
-    "load_align",
-    "scatter",
-    "store_align",
-    "update_mask",
-    "vf",
-]
+from .stores import StoreDist, store_align
+from .unaligned import (
+    UnalignRegForLoad,
+    UnalignRegForStore,
+    load,
+    load_unalign,
+    load_unalign_pre,
+    store,
+    store_unalign,
+    store_unalign_post,
+)

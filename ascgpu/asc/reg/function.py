@@ -2,28 +2,39 @@
 
 from __future__ import annotations
 
+import enum
 from collections.abc import Callable
 from typing import Any
 
-from ...check.kinds import Severity
-from ...check.require import require
 from ...errors import CompileError
-from ...ir.builder import instruction
 from ..core import this_core
+from ..define import forms, on_chips, runs_on
 from ..frontend.function import DeviceFunction
+from .registers import register_instruction
+
+MemType = enum.Enum("MemType", "VEC_STORE VEC_LOAD SCALAR_STORE SCALAR_LOAD VEC_ALL SCALAR_ALL")
+
+
+def _run_on_registers(body: Any) -> Any:
+    on_chips("it", 3510)
+    runs_on("vector")
+    core = this_core()
+    core.in_vector_function = True
+    result = body()
+    core.in_vector_function = False
+    for state in core.states.values():
+        state.at_end_of_function()
+    return result
+
+
+_run = forms("vector function", "V", _run_on_registers)
 
 
 class VectorFunction(DeviceFunction):
     def inline(self, *args: Any, **kwargs: Any) -> Any:
-        core = this_core()
-        if core.in_vector_function:
+        if this_core().in_vector_function:
             return super().inline(*args, **kwargs)
-        with instruction("vector function", "V"):
-            message = f"Vector functions need dav-3510, not {core.chip}."
-            require(core.chip.arch == 3510, "param-range", message, severity=Severity.FATAL)
-            core.in_vector_function = True
-            result = super().inline(*args, **kwargs) if core.chip.arch == 3510 else None
-            core.in_vector_function = False
+        result = _run(lambda: super(VectorFunction, self).inline(*args, **kwargs))
         if result is not None:
             raise CompileError("A vector function cannot return a value to the kernel; store it in UB.")
         return None
@@ -32,3 +43,8 @@ class VectorFunction(DeviceFunction):
 def vf(function: Callable[..., Any]) -> VectorFunction:
     """Mark a function that works on registers. A kernel calls it with tensors in UB and with scalars."""
     return VectorFunction(function)
+
+
+@register_instruction
+def local_mem_bar(src: MemType, dst: MemType) -> None:
+    """Order earlier UB accesses of one kind before later ones of another, as program order already does here."""

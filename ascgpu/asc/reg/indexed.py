@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from ...check.require import require
+from ...chips import BLOCK
 from ...dtypes import DType, uint8, uint16, uint32, uint64, unsigned
 from ...errors import CompileError
 from ...ir.access import Access
 from ...ir.arithmetic import cast
-from ...ir.builder import load, store
-from ...ir.expr import Expr
-from ..define import same_dtype
-from ..instructions.vector import in_ub
+from ...ir.builder import load, reduce, store
+from ...ir.expr import Expr, Lane
+from ..define import in_memory, same_dtype
 from ..tensors import LocalTensor
 from .masks import MaskReg
 from .registers import RegTensor, lanes_of, register_instruction
@@ -36,7 +37,7 @@ def _picked(name: str, tensor: LocalTensor, index: RegTensor, active: Expr | Non
 @register_instruction
 def gather(dst: RegTensor, src: LocalTensor, index: RegTensor, mask: MaskReg) -> None:
     """`dst[i] = src[index[i]]`, and 0 in inactive lanes. Bytes are zero-extended into a 16-bit `dst`."""
-    in_ub(src=src)
+    in_memory("UB", src=src)
     lane = _lane_type(src, index)
     if src.dtype.size > 1:
         same_dtype(dst=dst, src=src)
@@ -46,10 +47,26 @@ def gather(dst: RegTensor, src: LocalTensor, index: RegTensor, mask: MaskReg) ->
 
 
 @register_instruction
+def gather_b(dst: RegTensor, src: LocalTensor, index: RegTensor, mask: MaskReg) -> None:
+    """Block k of `dst` is the one `index[k]` bytes into `src` if mask bit 4k is set, and else zeros."""
+    in_memory("UB", src=src)
+    same_dtype(dst=dst, src=src)
+    if index.dtype is not uint32:
+        raise CompileError(f"`index` must be uint32, not {index.dtype}.")
+    words, active, offset = BLOCK // uint64.size, mask.bit(Lane(0) * 4), load(index.access(strides=(1, 0)))
+    ragged = reduce("any", [8, 1], active & (offset % BLOCK != 0))
+    require(~ragged, "misaligned-address", f"An active offset in `index` is not a multiple of {BLOCK}.")
+    word = offset // BLOCK * words + cast(Lane(1), uint32)
+    dst.write(
+        load(src.access("src", [0, 0], dtype=uint64, index=word, mask=active, confined=False)), (8, words)
+    )
+
+
+@register_instruction
 def scatter(dst: LocalTensor, src: RegTensor, index: RegTensor, mask: MaskReg) -> None:
     """`dst[index[i]] = src[i]` for active lanes, the highest winning. For bytes it is `src[2 * i]`."""
     same_dtype(dst=dst, src=src)
-    in_ub(dst=dst)
+    in_memory("UB", dst=dst)
     lane = _lane_type(dst, index)
 
     def emit(active: Expr | None) -> None:

@@ -5,15 +5,14 @@ from __future__ import annotations
 import enum
 from collections.abc import Callable
 
-from ...chips import VECTOR
+from ...chips import BLOCK, VECTOR
 from ...dtypes import DType, int32, uint32, uint64
 from ...ir.arithmetic import cast, const, minimum, where
 from ...ir.builder import let, stateful
 from ...ir.control import branch
 from ...ir.expr import Expr, Lane
 from ...ir.merge import Stateful
-from ..define import fit
-from ..frontend.results import must_use
+from ..define import fit, must_use
 from ..signatures import Integer
 from .registers import lanes_of, register_instruction
 
@@ -49,25 +48,39 @@ class MaskReg(Stateful):
         )
 
     def bit(self, number: Expr) -> Expr:
+        return self._from(number) & 1 != 0
+
+    def _from(self, number: Expr) -> Expr:
+        """The rest of a word, from one of the mask's bits on."""
         word = self.words[-1]
         for index in reversed(range(WORDS - 1)):
             word = where(number < 64 * (index + 1), self.words[index], word)
-        return (word >> cast(number & 63, uint64)) & 1 != 0
+        return word >> cast(number & 63, uint64)
 
     def active(self, dtype: DType, lane: Expr | None = None) -> Expr:
         byte = (Lane(0) if lane is None else lane) * dtype.size
         return where(self._leads(dtype), byte < self.span, self.bit(byte))
 
-    def specialise(self, dtype: DType, emit: Callable[[Expr | None], None]) -> None:
+    def any_in_block(self, dtype: DType, block: Expr) -> Expr:
+        lanes = sum(1 << bit for bit in range(0, BLOCK, dtype.size))
+        return where(self._leads(dtype), block * BLOCK < self.span, self._from(block * BLOCK) & lanes != 0)
+
+    def specialise(
+        self, dtype: DType, emit: Callable[[Expr | None], None], active: Expr | None = None
+    ) -> None:
         """Emit something for the active lanes, and a quicker copy, given None, for when that is all."""
         full = self._leads(dtype) & (self.span > VECTOR - dtype.size)
-        branch(~full, lambda: emit(self.active(dtype)), lambda: emit(None), rare=True)
+        branch(
+            ~full,
+            lambda: emit(self.active(dtype) if active is None else active),
+            lambda: emit(None),
+            rare=True,
+        )
 
     def _leads(self, dtype: DType) -> Expr:
         return (self.width > 0) & (self.width <= dtype.size)
 
 
-@must_use
 @register_instruction
 def create_mask(dtype: DType, pattern: MaskPattern = MaskPattern.ALL) -> MaskReg:
     """All lanes, none (`ALLF`), the first n (`VLn`), half or quarter (`H`, `Q`), or every nth (`Mn`)."""
@@ -79,14 +92,15 @@ def create_mask(dtype: DType, pattern: MaskPattern = MaskPattern.ALL) -> MaskReg
         leading = {"ALL": lanes, "ALLF": 0, "H": lanes // 2, "Q": lanes // 4}.get(name)
         leading = min(int(name[2:]), lanes) if leading is None else leading
         mask.set_leading(dtype.size, const(leading * dtype.size, int32))
-    return mask
+    return must_use(mask)
 
 
-@must_use
 @register_instruction
 def update_mask(dtype: DType, count: Integer) -> tuple[MaskReg, Expr]:
     """A mask of the first `count` lanes, or of all, and how many of `count` are left after them."""
     mask, wanted = MaskReg(), fit("count", count, uint32)
     taken = let(minimum(wanted, lanes_of(dtype)), "taken")
     mask.set_leading(dtype.size, cast(taken, int32) * dtype.size)
-    return mask, let(cast(wanted - taken, count.dtype if isinstance(count, Expr) else int32), "left")
+    return must_use(
+        (mask, let(cast(wanted - taken, count.dtype if isinstance(count, Expr) else int32), "left"))
+    )

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...ir import statements as ir
-from ...ir.access import GLOBAL, Access, Memory
+from ...ir.access import Access, Memory
 from ...ir.expr import known
 
 
@@ -35,8 +35,8 @@ def insert_barriers(program: ir.Program, private: Collection[Memory]) -> ir.Prog
 
 def _touch(access: Access, statement: ir.Statement, writes: bool) -> _Touch:
     start, end = -math.inf, math.inf
-    if access.memory is not GLOBAL and access.index is None:
-        before, after = access.reach(statement.shape if isinstance(statement, ir.Map | ir.Reduce) else ())
+    if not access.memory.is_global and access.index is None:
+        before, after = access.reach(ir.shape_of(statement))
         edges = known(access.offset + before), known(access.offset + after)
         start, end = (start, end) if None in edges else edges
     return _Touch(access.memory, start, end, writes)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from ...ir.access import Access, Memory, Scope
 from ...ir.expr import known
-from ...ir.statements import Map, Program, Reduce
+from ...ir.statements import Map, Program, Reduce, shape_of
 from .barriers import insert_barriers
 from .lanes import NAME, Dialect, LaneFunction
+from .product import on_threads
 from .syntax import braces, c_type
 
 _CHUNK_BYTES = (16, 4)
@@ -130,9 +131,13 @@ def _private_registers(program: Program) -> dict[Memory, Access]:
     first: dict[Memory, Access] = {}
     shared = set()
     for statement in program.statements:
-        extents = [known(each) for each in statement.shape] if isinstance(statement, Map | Reduce) else []
+        extents = [known(each) for each in shape_of(statement)]
         for access in (*statement.reads, *statement.writes):
-            whole = extents == [access.memory.size // access.dtype.size] and known(access.offset) == 0
+            whole = (
+                access.index is None
+                and extents == [access.memory.size // access.dtype.size]
+                and known(access.offset) == 0
+            )
             alike = first.setdefault(access.memory, access).dtype is access.dtype
             if not (
                 access.memory.scope is Scope.REGISTER and whole and alike and known(access.strides[0]) == 1
@@ -141,4 +146,4 @@ def _private_registers(program: Program) -> dict[Memory, Access]:
     return {memory: access for memory, access in first.items() if memory not in shared}
 
 
-CUDA = Dialect("cu", _define, _private_registers, insert_barriers)
+CUDA = Dialect("cu", _define, on_threads, _private_registers, insert_barriers)

@@ -7,6 +7,7 @@ from ...ir.access import Load
 from ...ir.expr import known
 from ...ir.statements import Map, Reduce
 from .lanes import NAME, Dialect, LaneFunction
+from .product import in_vector_registers
 from .syntax import braces
 
 _REDUCTIONS = {"any": "|", "minimum": "min", "maximum": "max"}
@@ -52,4 +53,4 @@ def _vectorise(statement: Map | Reduce) -> list[str]:
     return ["#pragma omp simd"] if all(each.index is None for each in statement.writes) else []
 
 
-C = Dialect("c", _define)
+C = Dialect("c", _define, in_vector_registers)

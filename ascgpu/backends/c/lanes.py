@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from math import prod
 
 from ...dtypes import int32
-from ...ir.access import GLOBAL, Access, Load, Memory
+from ...ir.access import Access, Load, Memory
 from ...ir.expr import Const, Expr, Lane, known
 from ...ir.statements import Map, Program, Reduce
 from .syntax import Writer, c_type, literal
@@ -65,7 +65,7 @@ class LaneFunction:
             return f"{self.pointer(access)}[turn]"
         if access.index is not None and write:
             # Local memories are small, and 32-bit indices are what vector units gather by.
-            return f"{self.pointer(access)}[{'(i32)' * (access.memory is not GLOBAL)}{write(access.index)}]"
+            return f"{self.pointer(access)}[{'(i32)' * (not access.memory.is_global)}{write(access.index)}]"
         terms = [
             lane if known(access.strides[axis]) == 1 else f"{lane} * {self.stride(access, axis)}"
             for axis, lane in enumerate(self.lanes)
@@ -133,6 +133,8 @@ class LaneFunction:
 class Dialect:
     suffix: str
     define_function: Callable[[LaneFunction], list[str]]
+    product_loops: Callable[[str], list[str]]
+    """The body of a `Product` of one C type."""
     private_registers: Callable[[Program], Mapping[Memory, Access]] = lambda _: {}
     """The registers of which each thread holds only its own lanes, with one access to each."""
     synchronize: Callable[[Program, Collection[Memory]], Program] = lambda program, _: program

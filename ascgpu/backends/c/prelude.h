@@ -32,6 +32,7 @@ typedef double f64;
 #define POKE(word, value) atomicExch((u64 *)(word), value)
 #define RAISE(word, value) atomicMax(word, value)
 #define FENCE() __threadfence()
+#define FUSING
 
 /* V lanes that move as one. Narrow ones stay packed in words, or each would take a whole register. */
 template <class T, int V, bool packed = (sizeof(T) < 4 && sizeof(T) * V >= 4)> struct __align__(sizeof(T) * V) Chunk {
@@ -89,6 +90,11 @@ template <class T> INLINE void store_in_lane_order(T *to, T value, u32 lanes) {
 #define POKE(word, value) __atomic_store_n(word, value, __ATOMIC_RELEASE)
 #define RAISE(word, value) for (i64 old = 0; old < (value) && !__atomic_compare_exchange_n(word, &old, value, 0, 0, 0);)
 #define FENCE()
+#ifdef __clang__
+#define FUSING
+#else
+#define FUSING __attribute__((optimize("fp-contract=fast")))
+#endif
 #endif
 
 #define PUN(name, From, To) INLINE To name(From from) { union { From from; To to; } both = {from}; return both.to; }
@@ -103,9 +109,11 @@ INLINE u16 float32_to_bfloat16(f32 wide) {
     return (wide == wide ? bits + 0x7fff + (bits >> 16 & 1) : bits | 0x400000) >> 16;
 }
 #ifdef __CUDA_ARCH__
+#define BUILTIN(name) name
 INLINE f32 float16_to_float32(u16 half) { f32 wide; asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(half)); return wide; }
 INLINE u16 float32_to_float16(f32 wide) { u16 half; asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half) : "f"(wide)); return half; }
 #else
+#define BUILTIN(name) __builtin_##name
 /* Free of branches, so that loops over them vectorise, and of subnormal float32s, which are slow. */
 INLINE f32 float16_to_float32(u16 half) {
     const u32 magnitude = (half & 0x7fffu) << 13;

@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from ...drivers.interface import ABORT, ENTRY
 from ...ir import statements as ir
-from ...ir.access import GLOBAL, Access, Load, Memory, Scope
+from ...ir.access import Access, Load, Memory, Scope
 from ...ir.expr import SLOT, SLOTS, SUBCORE, Expr, Input, Var, known
 from ...ir.overlap import read_before_writing
 from ...ir.printer import Names
 from ..interface import layout_of
 from .lanes import NAME, Dialect, LaneFunction
+from .product import product_heading
 from .protocol import HEADER_WORDS, RECORD_WORDS, Header, packing
 from .syntax import Writer, braces, c_type, indent
 
@@ -141,21 +142,31 @@ class _Renderer:
         access = node.access
         text = f"*({c_type(node.dtype)} *)({self._address(access, write)})"
         # Another core can write global memory between two threads' reads of it.
-        text = f"AGREED({text})" if access.memory is GLOBAL else f"({text})"
+        text = f"AGREED({text})" if access.memory.is_global else f"({text})"
         return text if access.mask is None else f"({write(access.mask)} ? {text} : 0)"
 
     def _address(self, access: Access, write: Writer) -> str:
         memory: Memory = access.memory
-        terms = [f"(u8 *){write(access.base)}" if memory is GLOBAL else self.names(memory, memory.name)]
-        if memory is not GLOBAL and known(access.base) != 0:
+        terms = [f"(u8 *){write(access.base)}" if memory.is_global else self.names(memory, memory.name)]
+        if not memory.is_global and known(access.base) != 0:
             terms.append(f"{write(access.base)} * {memory.size}")
         return " + ".join(terms if known(access.offset) == 0 else [*terms, write(access.offset)])
 
     def _call(self, statement: ir.Map | ir.Reduce, write: Writer) -> str:
         function = LaneFunction(statement, write, lambda access: self._address(access, write), self.private)
-        text = "\n".join(self.dialect.define_function(function))
-        name = self.functions.setdefault(text, f"{type(statement).__name__.lower()}{len(self.functions)}")
-        return f"{name}({', '.join(function.arguments())})"
+        return f"{self._function(statement, self.dialect.define_function(function))}({', '.join(function.arguments())})"
+
+    def _product(self, statement: ir.Product, write: Writer) -> str:
+        kind = "f32" if statement.dtype.kind == "float" else "u32"  # which wraps
+        name = self._function(statement, braces(product_heading(kind), self.dialect.product_loops(kind)))
+        matrices = (statement.target, statement.left, statement.right)
+        pointers = (f"({kind} *){self.names(each, each.name)}" for each in matrices)
+        return f"{name}({', '.join([*pointers, *map(write, (*statement.shape, statement.pitch))])})"
+
+    def _function(self, statement: ir.Statement, lines: list[str]) -> str:
+        return self.functions.setdefault(
+            "\n".join(lines), f"{type(statement).__name__.lower()}{len(self.functions)}"
+        )
 
     def _rank(self) -> str:
         return self._writer((), [])(self.program.rank)
@@ -191,16 +202,13 @@ class _Renderer:
                 return ["BARRIER();"]
             case ir.Signal(counter, value):
                 return [f"publish(core, (i64 *)({self._address(counter, write)}), {write(value)});"]
-        assert isinstance(statement, ir.Wait)
-        return self._wait(statement)
-
-    def _wait(self, statement: ir.Wait) -> list[str]:
+            case ir.Observe(target, counter):
+                return [f"{write(target)} = observe((i64 *)({self._address(counter, write)}));"]
+            case ir.Product():
+                return [f"{self._product(statement, write)};"]
+        assert isinstance(statement, ir.Suspend)
         self.waits += 1
-        before: list[str] = []  # after the label, because temporaries are not saved
-        write = self._writer(statement.expressions, before)
-        early = f"observe((i64 *)({self._address(statement.counter, write)})) < {write(statement.value)}"
-        stop = [
-            *braces("if (in->launch.stuck)", self._report(statement.site, [])),
-            f"waiting = {self.waits};",
-        ]
-        return [f"wait{self.waits}:;", *before, *braces(f"if ({early})", [*stop, "goto suspend;"])]
+        stuck = braces(
+            "if (in->launch.stuck)", self._report(statement.site, list(map(write, statement.values)))
+        )
+        return [*stuck, f"waiting = {self.waits};", "goto suspend;", f"wait{self.waits}:;"]

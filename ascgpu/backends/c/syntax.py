@@ -60,6 +60,8 @@ def operation(node: Apply, *texts: str) -> str:
     first = texts[0]
     if op is ops.WHERE:
         return f"({first} ? {texts[1]} : {texts[2]})"
+    if op is ops.ROUND:
+        return f"BUILTIN(rint{'f' * (source is float32)})({first})"
     if op in _CALLS:
         return f"{_CALLS[op]}({first}, {texts[1]})"
     if op is ops.CONVERT and (source.is_narrow_float or node.dtype.is_narrow_float):

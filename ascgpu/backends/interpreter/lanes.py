@@ -1,4 +1,4 @@
-"""Running a `Map` or a `Reduce` for a group of cores."""
+"""Running a `Map`, a `Reduce` or a `Product` for a group of cores."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ...ir.access import GLOBAL
+from ...ir.access import Access
 from ...ir.expr import Apply, Input, Var, known, walk
-from ...ir.statements import Map, Reduce
+from ...ir.statements import Map, Product, Reduce
 from .groups import Group, agreed, uniform
 from .script import Script, formula
 from .storage import Here, Memories
@@ -24,7 +24,7 @@ _PIECE = 1 << 14
 def _shaper(statement: Map | Reduce) -> Callable[[Group], tuple[int, ...] | None]:
     """Gives None where there are no lanes. If the cores disagree, it says so before anything is written."""
     accesses = (*statement.reads, *statement.writes)
-    shared = [each.base for each in accesses if each.memory is GLOBAL] + [
+    shared = [each.base for each in accesses if each.memory.is_global] + [
         s for each in accesses for s in each.strides
     ]
     scalars = formula(*statement.shape, *(each for each in shared if known(each) is None))
@@ -77,5 +77,28 @@ def reducer(statement: Reduce) -> Action:
             lanes = np.broadcast_to(lanes, (len(group.cores), *shape))
             result = uniform(_REDUCTIONS[statement.how](lanes.reshape(len(lanes), -1), axis=1))
         group.values[statement.target] = result
+
+    return act
+
+
+def multiplier(statement: Product) -> Action:
+    scalars, zero = formula(*statement.shape, statement.pitch), np.int64(0)
+
+    def act(group: Group, memories: Memories) -> None:
+        rows, columns, depth, pitch = map(agreed, scalars(group.values, None))
+        target, left, right = (
+            Here(memories, group.cores, shape).lanes(
+                Access(memory, statement.dtype), zero, zero, [np.int64(row_pitch), np.int64(1)], None, None
+            )
+            for memory, shape, row_pitch in (
+                (statement.target, (rows, columns), columns),
+                (statement.left, (rows, depth), pitch),
+                (statement.right, (depth, columns), columns),
+            )
+        )
+        if statement.dtype.kind == "float":
+            target.write_result(np.matmul, (left.read(), right.read()))
+        else:  # BLAS has no integers, and float64 holds these sums exactly
+            target.write((left.read().astype(np.float64) @ right.read().astype(np.float64)).astype(np.int64))
 
     return act

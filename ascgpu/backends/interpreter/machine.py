@@ -18,11 +18,13 @@ from ...ir import statements as ir
 from ...ir.access import Load, Scope
 from ...ir.expr import SLOT, SLOTS, SUBCORE, Expr
 from ..interface import Backend, Executable, Launch, layout_of
-from .groups import Diverges, Group, agreed, uniform
-from .lanes import Action, mapper, reducer
+from .groups import Diverges, Group, uniform
+from .lanes import Action, mapper, multiplier, reducer
 from .script import Script, formula
 from .storage import Here, Memories
 
+_FAIR_TURNS = 1 << 14
+"""Loop turns after which a group lets others go first: one of them may be about to fault, and so halt it."""
 Step = Callable[["_Run", Group], int | None]
 """Moves a group on, and gives the step that it goes to; None if it has placed its cores itself."""
 
@@ -60,6 +62,8 @@ class _Run:
         self.findings: dict[tuple[int, int], Finding] = {}
         self.ready: dict[int, Group] = {}
         self.blocked: list[tuple[int, Group]] = []
+        self.postponed: list[tuple[int, Group]] = []
+        self.turns = 0
         self.lowest_fault: int | None = None
         self.signalled = self.stuck = False
 
@@ -75,7 +79,9 @@ class _Run:
 
     def _round(self, steps: _Assembler) -> None:
         ready = self.ready
-        while ready:
+        while ready or self.postponed:
+            if not ready:
+                self.place(*self.postponed.pop(0))
             index = min(ready)
             group = ready.pop(index)
             while index < steps.length:
@@ -176,8 +182,12 @@ class _Assembler:
                 return partial(_report, site, formula(*values), here + 1)
             case ir.Signal(counter, value):
                 return partial(_signal, mapper(ir.Map((), (ir.Store(counter, value),))), here + 1)
-            case ir.Wait(counter, value, site):
-                return partial(_wait, site, formula(Load(counter) < value), here)
+            case ir.Observe(target, counter):
+                return partial(_load, target, formula(Load(counter)), here + 1)
+            case ir.Suspend(site, values):
+                return partial(_suspend, site, formula(*values), here + 1)
+            case ir.Product():
+                return partial(_over_lanes, multiplier(item), here + 1)
         assert not isinstance(item, ir.Statement)
         return item
 
@@ -222,6 +232,10 @@ def _branch(function: Callable[..., Any], then: int, otherwise: int, run: _Run, 
 
 
 def _repeat(head: int, run: _Run, group: Group) -> int | None:
+    run.turns += 1
+    if run.turns % _FAIR_TURNS == 0 and (run.ready or run.postponed):
+        run.postponed.append((head, group))
+        return None
     if run.lowest_fault is None:
         return head
     goes_on = group.spread(group.values[run.program.rank]) <= run.lowest_fault
@@ -243,11 +257,8 @@ def _signal(store: Action, following: int, run: _Run, group: Group) -> int:
     return following
 
 
-def _wait(site: ir.Site, too_early: Callable[..., Any], here: int, run: _Run, group: Group) -> int | None:
-    if not agreed(run.evaluate(too_early, group)[0]):
-        return here + 1
+def _suspend(site: ir.Site, function: Callable[..., Any], following: int, run: _Run, group: Group) -> None:
     if run.stuck:
-        run.report(site, (), group)
+        run.report(site, run.evaluate(function, group), group)
     else:
-        run.blocked.append((here, group))
-    return None
+        run.blocked.append((following, group))

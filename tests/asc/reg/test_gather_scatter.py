@@ -121,4 +121,4 @@ def test_the_table_must_start_a_block(backend):
 
 def test_only_dav_3510_has_vector_functions(interpreted):
     with ascgpu.configure(chip="Ascend910B1"):
-        fault(GATHER, (0, 0), "param-range", "need dav-3510")
+        fault(GATHER, (0, 0), "param-range", "needs dav-3510")

@@ -1,0 +1,52 @@
+"""A kernel that has been compiled for one backend and one set of argument types."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from ..backends.interface import Backend, Launch
+from ..drivers import Buffer
+from ..errors import KernelError
+from ..runtime.launching import Runnable
+from . import log
+from .areas import ADDRESSES, AREAS, COUNTERS, LOG, Area
+from .assembly import Assembled
+from .frontend.outside import Dependencies
+from .instructions.cross_core import CORE_WORDS
+from .parameters import Parameters
+from .passing import Passed
+
+
+class CompiledKernel:
+    def __init__(
+        self, assembled: Assembled, parameters: Parameters, dependencies: Dependencies, backend: Backend
+    ) -> None:
+        self.dependencies = dependencies
+        self._assembled, self._parameters, self._driver = assembled, parameters, backend.driver
+        self._run = Runnable(assembled.program, backend)
+        self._areas = [area for area in AREAS if area.memory in assembled.program.memories]
+
+    def launch(self, blocks: int, values: Sequence[Any], stream: object) -> None:
+        passed, slots = Passed(self._parameters, values, self._driver), min(blocks, self._assembled.slots)
+        buffers = {area.memory: self._buffer(area, blocks, slots, passed) for area in self._areas}
+        bases = [passed.provide(buffers[area.memory]) if area.memory in buffers else 0 for area in AREAS]
+        last_block = blocks
+        try:
+            self._run(Launch([blocks, *bases, *passed.numbers], slots, passed.regions, stream))
+        except KernelError as error:
+            last_block = error.core  # how far later blocks got depends on timing
+            raise
+        finally:
+            passed.write_back()
+            if LOG.memory in buffers:
+                texts = log.texts(buffers[LOG.memory], self._driver, self._assembled.printers, last_block)
+                sys.stdout.writelines(texts)
+                sys.stdout.flush()
+
+    def _buffer(self, area: Area, blocks: int, slots: int, passed: Passed) -> Buffer:
+        if area is ADDRESSES:
+            return passed.address_table()
+        per_core = blocks * CORE_WORDS * 8 if area is COUNTERS else slots * log.PART_BYTES
+        return self._driver.allocate(per_core * self._assembled.program.subcores)

@@ -1,0 +1,163 @@
+"""Flags between cores.
+
+A core counts the times that it has set each flag, in words that only it writes. A wait passes once every
+core that it depends on has set the flag more often than the waiter has used it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import reduce
+
+from ...check.require import require, wait_until
+from ...dtypes import int64
+from ...ir.access import ONE, ZERO, Access
+from ...ir.arithmetic import cast, minimum, where
+from ...ir.builder import current, emit, load, observe, store
+from ...ir.control import Junction, branch, choose, count
+from ...ir.expr import SLOTS, SUBCORE, Expr, Value
+from ...ir.statements import Signal
+from ..areas import COUNTERS
+from ..core import this_core
+from ..define import Refusal, instruction, on_chips, wide
+from ..enums import KernelType, PipeID
+from ..signatures import Constant, Integer
+
+_IDS = 16
+# Where each row of a core's words starts. In mode 4 a cube core has ids for each of its vector cores.
+_SETS = {0: 0, 1: _IDS, 2: 2 * _IDS, 4: 3 * _IDS}
+_USED, _WAVE = 5 * _IDS, 7 * _IDS
+CORE_WORDS = 8 * _IDS
+
+
+def _word(kernel_type: KernelType, block: Value, subcore: Value, word: Value) -> Access:
+    core = cast(block, int64) * sum(kernel_type.cores.values()) + cast(subcore, int64)
+    return COUNTERS.word(core * CORE_WORDS + cast(word, int64))
+
+
+def _of_block(subcore: Value, word: Value) -> Access:
+    return _word(this_core().kernel_type, this_core().block, subcore, word)
+
+
+def _flag(flag_id: Integer) -> Expr:
+    """The id as the core keeps it: its low bits."""
+    on_chips("a cross-core flag", 2201, 3510)
+    core, given = this_core(), wide(flag_id)
+    second_set = (given >= _IDS) & (given <= _IDS + 10) & (core.side == "cube" and core.chip.arch == 3510)
+    require(
+        ((given >= 0) & (given < _IDS)) | second_set,
+        "flag-id-misuse",
+        lambda number: f"`flag_id` is {number}, and must be from 0 to {_IDS - 1}.",
+        given,
+    )
+    return wide(where(second_set, given, given & (_IDS - 1)))
+
+
+@instruction("S")
+def cross_core_set_flag(flag_id: Integer, mode_id: Constant, pipe: PipeID) -> None:
+    """Mode 0: among all cores of this side. 1: between a block's vector cores.
+
+    2: between its cube core and both of those. 4: between the cube core and one, the second's ids being 16 higher.
+    """
+    core = this_core()
+    if mode_id not in _SETS or (mode_id == 4 and core.chip.arch != 3510):
+        raise Refusal("param-range", f"`mode_id` is {mode_id}; it can be 0, 1, 2 or, on dav-3510, 4.")
+    if mode_id:
+        core.sides_used |= {"cube", "vector"}
+        if not all(core.kernel_type.cores.values()):
+            raise Refusal("param-range", f"mode {mode_id} needs a mixed kernel, not {core.kernel_type.name}.")
+    flag = _flag(flag_id)
+    highest = 10 if mode_id == 4 else _IDS - 1
+    require(
+        ((flag & (_IDS - 1)) <= highest) & ((flag < _IDS) | (mode_id == 4)),
+        "flag-id-misuse",
+        lambda number: f"`flag_id` is {number}, and in mode {mode_id} must be from 0 to {highest}.",
+        flag,
+    )
+    counter = _of_block(SUBCORE, _SETS[mode_id] + (flag if mode_id == 4 else flag & (_IDS - 1)))
+    emit(Signal(counter, load(counter) + 1))
+
+
+@instruction("S")
+def cross_core_wait_flag(flag_id: Integer, mode_id: Constant = 0, pipe: PipeID = PipeID.PIPE_S) -> None:
+    """Wait for a flag with this id, in whichever mode it was set."""
+    flag, side = _flag(flag_id), this_core().side
+    used = _of_block(SUBCORE, _USED + flag)
+    wanted = wide(load(used) + 1)
+    wait_until(
+        lambda: _releases(flag) >= wanted,
+        lambda number: (
+            f"This {side} core waits for cross-core flag {number}, and no core that could set it is running."
+        ),
+        flag,
+    )
+    store((), (used, wanted))
+
+
+def _releases(flag: Expr) -> Expr:
+    """How many waits for a flag the sets so far allow this core."""
+    core, low = this_core(), wide(flag & (_IDS - 1))
+    cube_cores, vector_cores = core.kernel_type.cores.values()
+    vectors = range(cube_cores, cube_cores + vector_cores)
+
+    def least(subcores: range, mode: int) -> Expr:
+        return reduce(minimum, (observe(_of_block(each, _SETS[mode] + low)) for each in subcores))
+
+    total = _releases_of_all(range(cube_cores) if core.side == "cube" else vectors, low)
+    if cube_cores and core.side == "vector":
+        paired = observe(_of_block(0, _SETS[4] + core.sub_block * _IDS + low))
+        return total + least(vectors, 1) + least(range(1), 2) + paired
+    if vector_cores and core.side == "cube":
+        paired = observe(_of_block(minimum(1 + flag // _IDS, vector_cores), _SETS[4] + low))
+        return where(flag < _IDS, total + least(vectors, 2) + paired, paired * (vector_cores - 1))
+    return total
+
+
+def _releases_of_all(subcores: range, flag: Expr) -> Expr:
+    builder, core, key = current(), this_core(), (object(), "least")
+    own = load(_of_block(SUBCORE, flag))
+
+    def include(block: Expr, _: Junction) -> None:
+        theirs = [observe(_word(core.kernel_type, block, each, flag)) for each in subcores]
+        builder.set(key, wide(reduce(minimum, theirs, builder.get(key))))
+
+    def least_of_all() -> Expr:
+        builder.set(key, own)
+        count(ZERO, core.blocks, ONE, include, "block")
+        least: Expr = builder.get(key)
+        return least
+
+    return wide(choose(own > 0, least_of_all, lambda: ZERO))
+
+
+class Waves:
+    """Keeps a slot's cube and vector cores on one block, because they share its L1."""
+
+    def __init__(self, block: Expr, kernel_type: KernelType) -> None:
+        self.block, self.kernel_type = block, kernel_type
+
+    def _await(self, block: Expr, subcore: int) -> None:
+        counter = _word(self.kernel_type, block, subcore, _WAVE)
+        wait_until(lambda: observe(counter) > 0, "The block before this one never ends.")
+
+    def _announce(self) -> None:
+        emit(Signal(_word(self.kernel_type, self.block, SUBCORE, _WAVE), ONE))
+
+    @contextmanager
+    def cube_starting(self) -> Iterator[None]:
+        previous = wide(self.block - cast(SLOTS, int64))
+
+        def await_previous() -> None:
+            for each in range(self.kernel_type.cores["vector"]):
+                self._await(previous, 1 + each)
+
+        branch(previous >= 0, await_previous)
+        yield
+        self._announce()
+
+    @contextmanager
+    def vector_running(self) -> Iterator[None]:
+        self._await(self.block, 0)
+        yield
+        self._announce()

@@ -1,0 +1,271 @@
+"""From L0C to GM, with quantisation, ReLU and a change of layout on the way."""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...check.require import require
+from ...chips import BLOCK
+from ...dtypes import DType, bfloat16, bool_, float16, float32, int8, int32, uint8, uint16, uint32, uint64
+from ...errors import CompileError
+from ...formulas import quantisation
+from ...ir.access import ZERO
+from ...ir.arithmetic import cast, const, where
+from ...ir.builder import let, load, stateful, store
+from ...ir.control import branch
+from ...ir.expr import Expr, Value
+from ..core import CoreState, this_core
+from ..define import fit, forms, in_memory, instruction, multiple_of, runs_on, supported, wide, within
+from ..descriptors import Descriptor, bits
+from ..enums import TPosition
+from ..signatures import Integer, check_argument
+from ..tensors import GlobalTensor, LocalTensor
+from .transfer import extents, require_apart, take_path
+
+_SIDE = 16
+_B8 = (int8, uint8)
+
+
+class QuantModes(enum.Enum):
+    """The type in L0C, the types in GM, and whether there is one scale word or one for each column."""
+
+    NoQuant = (None, (), None)
+    F322F16 = (float32, (float16,), None)
+    F322BF16 = (float32, (bfloat16,), None)
+    DEQF16 = (int32, (float16,), "scalar")
+    VDEQF16 = (int32, (float16,), "vector")
+    QF322B8_PRE = (float32, _B8, "scalar")
+    VQF322B8_PRE = (float32, _B8, "vector")
+    REQ8 = (int32, _B8, "scalar")
+    VREQ8 = (int32, _B8, "vector")
+
+    def __init__(self, source: DType | None, targets: tuple[DType, ...], words: str | None) -> None:
+        self.source, self.targets, self.words = source, targets, words
+
+
+class FixpipeConfig(enum.Enum):
+    cfg_nz = enum.auto()
+    cfg_row_major = enum.auto()
+
+
+@stateful
+class DataCopyCO12DstParams(Descriptor):
+    """`src_stride` counts rows of 16. `dst_stride` counts elements with `nz2nd_en`, and else blocks."""
+
+    n_size: Integer = bits(uint16, high=4095)
+    m_size: Integer = bits(uint16)
+    dst_stride: Integer = bits(uint32, low=1)
+    src_stride: Integer = bits(uint16)
+    quant_pre: QuantModes = QuantModes.NoQuant
+    relu_pre: Integer = bits(uint8, high=1)
+    channel_split: Integer = bits(uint8)
+    nz2nd_en: Integer = bits(uint8)
+
+
+@stateful
+class FixpipeParamsV220(Descriptor):
+    """As `DataCopyCO12DstParams`, but with `src_stride` first, and with the scale and the matrices' strides."""
+
+    n_size: Integer = bits(uint16, high=4095)
+    m_size: Integer = bits(uint16)
+    src_stride: Integer = bits(uint16)
+    dst_stride: Integer = bits(uint32, low=1)
+    quant_pre: QuantModes = QuantModes.NoQuant
+    deq_scalar: Integer = bits(uint64)
+    nd_num: Integer = bits(uint16, 1)
+    src_nd_stride: Integer = bits(uint16, high=512)
+    dst_nd_stride: Integer = bits(uint16)
+    relu_en: Integer = bits(uint8, high=1)
+    unit_flag: Integer = bits(uint8, high=3)
+    is_channel_split: Integer = bits(uint8)
+
+
+class _Axis(NamedTuple):
+    """The strides are in elements."""
+
+    extent: Value
+    dst_stride: Value
+    src_stride: Value
+    column_stride: int = 0
+
+
+@stateful
+class _Settings(CoreState):
+    """What `data_copy` takes from earlier calls. The matrices' number and the scales' address are -1 until set."""
+
+    word: Expr = ZERO
+    has_word: Expr = const(False, bool_)
+    scales: tuple[Expr, Expr] = (ZERO - 1, ZERO)
+    matrices: _Axis = _Axis(ZERO - 1, ZERO, ZERO)
+
+
+@instruction("S")
+def set_fix_pipe_pre_quant_flag(config: Integer) -> None:
+    """The scale word of the scalar modes."""
+    _Settings.of_core().word, _Settings.of_core().has_word = wide(config), const(True, bool_)
+
+
+@instruction("S")
+def set_fix_pipe_config(pre_tensor: LocalTensor) -> None:
+    """The scale words of the vector modes, one for each column, in the fixpipe buffer."""
+    in_memory("FIXBUF", pre_tensor=pre_tensor)
+    supported(pre_tensor.dtype, (uint64,))
+    _Settings.of_core().scales = pre_tensor.start, wide(pre_tensor.end - pre_tensor.start)
+
+
+@instruction("S")
+def set_fixpipe_nz2nd_flag(nd_num: Integer, src_nd_stride: Integer, dst_nd_stride: Integer) -> None:
+    """The matrices of a row-major copy. `src_nd_stride` counts 256 elements, but 16 on dav-3510."""
+    runs_on("cube")
+    unit = _SIDE if this_core().chip.arch == 3510 else _SIDE * _SIDE
+    strides = (
+        fit("dst_nd_stride", dst_nd_stride, uint32 if unit == _SIDE else uint16),
+        fit("src_nd_stride", src_nd_stride, uint16) * unit,
+    )
+    _Settings.of_core().matrices = _Axis(fit("nd_num", nd_num, uint16), strides[0], wide(strides[1]))
+
+
+class _Copy:
+    def __init__(
+        self, dst: GlobalTensor, src: LocalTensor, params: DataCopyCO12DstParams | FixpipeParamsV220
+    ) -> None:
+        self.dst, self.src = dst, src
+        self.mode = mode = check_argument("quant_pre", params.quant_pre, QuantModes)
+        supported(src.dtype, (float32, int32))
+        source, targets = (mode.source, mode.targets) if mode.source else (src.dtype, (src.dtype,))
+        if src.dtype is not source or dst.dtype not in targets:
+            wanted = f"{source} into {' or '.join(map(str, targets))}"
+            raise CompileError(f"{mode.name} turns {wanted}, not {src.dtype} into {dst.dtype}.")
+        self.n, self.m, self.dst_stride = map(wide, (params.n_size, params.m_size, params.dst_stride))
+        self.group = wide(params.src_stride * _SIDE)
+        self.word, self.scales, self.relu = ZERO, src, const(False, bool_)
+
+    def row_major(self, matrices: _Axis) -> None:
+        multiple_of("n_size", self.n, _SIDE)
+        within("m_size", self.m, 0, 8192)
+        require_apart("dst_stride", self.m, self.dst_stride, self.n)
+        require_apart("dst_nd_stride", matrices.extent, matrices.dst_stride, self.n)
+        groups = _Axis(self.n // _SIDE, _SIDE, self.group, _SIDE)
+        self._convert(matrices, _Axis(self.m, self.dst_stride, _SIDE), groups, _Axis(_SIDE, 1, 1, 1))
+
+    def fractal(self, channel_split: Integer) -> None:
+        if self.dst.dtype is float32:
+            branch(
+                wide(channel_split) != 0, lambda: self._in_groups(_SIDE // 2), lambda: self._in_groups(_SIDE)
+            )
+        else:
+            within("channel_split", wide(channel_split), 0, 0)
+            self._in_groups(2 * _SIDE if self.dst.dtype.size == 1 else _SIDE)
+
+    def _in_groups(self, width: int) -> None:
+        """Groups of `width` columns. Taken in pairs of the narrower of the two sides' groups, both are regular."""
+        narrow, size = min(width, _SIDE), self.dst.dtype.size
+        pair, pitch = max(width, _SIDE), self.dst_stride * (BLOCK // size)
+        multiple_of("n_size", self.n, narrow)
+        require_apart(
+            "dst_stride",
+            (self.n + width - 1) // width,
+            self.dst_stride,
+            (self.m * width * size + BLOCK - 1) // BLOCK,
+        )
+        pairs = _Axis(self.n // pair, pitch * (pair // width), self.group * (pair // _SIDE), pair)
+        halves = _Axis(
+            pair // narrow, pitch if width < _SIDE else _SIDE, narrow if width < _SIDE else self.group, narrow
+        )
+        columns = _Axis(narrow, 1, 1, 1)
+        self._convert(pairs, _Axis(self.m, width, _SIDE), halves, columns)
+        if pair > narrow:
+            done = wide(pairs.extent)
+            last = _Axis(self.n % pair // narrow, 0, 0), _Axis(self.m, narrow, _SIDE), columns
+            self._convert(
+                *last, to=done * pairs.dst_stride, at=done * pairs.src_stride, first_column=done * pair
+            )
+
+    def _convert(self, *axes: _Axis, to: Expr = ZERO, at: Expr = ZERO, first_column: Expr = ZERO) -> None:
+        dst, src = self.dst, self.src
+        x = load(src.access("src", [axis.src_stride for axis in axes], at=at * src.dtype.size))
+        target = dst.access("dst", [axis.dst_stride for axis in axes], at=to * dst.dtype.size)
+        if self.mode.words == "vector":
+            strides = [2 * axis.column_stride for axis in axes]
+            halves = [
+                load(
+                    self.scales.access(
+                        "the scales", strides, dtype=uint32, at=first_column * 8 + half, align=BLOCK
+                    )
+                )
+                for half in (0, 4)
+            ]
+        else:
+            halves = [let(cast(self.word >> shift, uint32)) for shift in (0, 32)]
+        if self.mode.words and src.dtype is int32 and this_core().chip.arch == 2201:
+            x = quantisation.narrowed_first(x, halves[1])
+        x = where(self.relu & (x < 0), 0, x)
+        if self.mode.words:
+            x = (
+                quantisation.to_half(x, halves[0])
+                if dst.dtype is float16
+                else quantisation.to_byte(x, *halves)
+            )
+        store(extents([axis.extent for axis in axes]), (target, cast(x, dst.dtype)))
+
+
+def _require_set(holds: Value, setter: str) -> None:
+    require(holds, "param-range", f"This copy needs {setter} to have been called.")
+
+
+def as_data_copy(dst: GlobalTensor, src: LocalTensor, intri_params: DataCopyCO12DstParams) -> None:
+    """From L0C to GM, with the scales and the matrices that the `set_fix...` calls gave."""
+    take_path(dst, src, "L0C GM")
+    params, settings = intri_params.read(), _Settings.of_core()
+    copy = _Copy(dst, src, params)
+    copy.word, copy.relu = settings.word, let(params.relu_pre != 0)
+    if copy.mode.words == "scalar":
+        _require_set(settings.has_word, "set_fix_pipe_pre_quant_flag")
+    if copy.mode.words == "vector":
+        _require_set(settings.scales[0] >= 0, "set_fix_pipe_config")
+        copy.scales = LocalTensor.at(uint64, TPosition.C2PIPE2GM, *settings.scales)
+
+    def row_major() -> None:
+        _require_set(wide(settings.matrices.extent) >= 0, "set_fixpipe_nz2nd_flag")
+        copy.row_major(settings.matrices)
+
+    branch(params.nz2nd_en != 0, row_major, lambda: copy.fractal(params.channel_split))
+
+
+def _with_scales(
+    dst: GlobalTensor,
+    src: LocalTensor,
+    cbuf_workspace: LocalTensor | None,
+    params: FixpipeParamsV220,
+    config: FixpipeConfig = FixpipeConfig.cfg_row_major,
+) -> None:
+    """The vector modes take their scale words from `cbuf_workspace`, in L1."""
+    take_path(dst, src, "L0C GM")
+    params = params.read()
+    copy = _Copy(dst, src, params)
+    copy.word, copy.relu = wide(params.deq_scalar), let(params.relu_en != 0)
+    if copy.mode.words == "vector":
+        if cbuf_workspace is None:
+            raise CompileError(f"{copy.mode.name} needs `cbuf_workspace`, with a scale word for each column.")
+        in_memory("L1", cbuf_workspace=cbuf_workspace)
+        supported(cbuf_workspace.dtype, (uint64,))
+        copy.scales = cbuf_workspace
+    if config is FixpipeConfig.cfg_row_major:
+        copy.row_major(_Axis(params.nd_num, params.dst_nd_stride, params.src_nd_stride * _SIDE * _SIDE))
+    else:
+        copy.fractal(params.is_channel_split)
+
+
+def _plain(
+    dst: GlobalTensor,
+    src: LocalTensor,
+    params: FixpipeParamsV220,
+    config: FixpipeConfig = FixpipeConfig.cfg_row_major,
+) -> None:
+    """From L0C to GM, with every setting in `params`."""
+    _with_scales(dst, src, None, params, config)
+
+
+fixpipe: Callable[..., None] = forms("fixpipe", None, _plain, _with_scales)

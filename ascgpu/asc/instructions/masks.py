@@ -1,0 +1,60 @@
+"""Setting the vector mask, for calls with `is_set_mask=False`."""
+
+from __future__ import annotations
+
+import enum
+
+from ...check.require import require
+from ...chips import VECTOR
+from ...dtypes import DType, bool_, int32
+from ...ir.arithmetic import const
+from ..define import forms, instruction, wide, within
+from ..signatures import Integer
+from .repeats import VectorMask
+
+
+class MaskMode(enum.Enum):
+    NORMAL = enum.auto()
+    COUNTER = enum.auto()
+
+
+@instruction("S")
+def set_mask_count() -> None:
+    """From now on the mask is a number of elements."""
+    VectorMask.of_core().counter_mode = const(True, bool_)
+
+
+@instruction("S")
+def set_mask_norm() -> None:
+    VectorMask.of_core().counter_mode = const(False, bool_)
+
+
+@instruction("S")
+def reset_mask() -> None:
+    """Set every bit."""
+    VectorMask.of_core().reset()
+
+
+def _in_mode(mode: MaskMode) -> VectorMask:
+    state, counts = VectorMask.of_core(), mode is MaskMode.COUNTER
+    setter = "set_mask_count" if counts else "set_mask_norm"
+    require(state.counter_mode == counts, "mask-state-leak", f"MaskMode.{mode.name} needs {setter} first.")
+    return state
+
+
+def _by_length(length: Integer, dtype: DType, mode: MaskMode = MaskMode.NORMAL) -> None:
+    """The first `length` elements of each repeat; in counter mode, that many in all."""
+    within(
+        "length",
+        wide(length),
+        0,
+        int32.limits[1] if mode is MaskMode.COUNTER else min(128, VECTOR // dtype.size),
+    )
+    _in_mode(mode).set(length)
+
+
+def _by_bits(mask_high: Integer, mask_low: Integer, dtype: DType, mode: MaskMode = MaskMode.NORMAL) -> None:
+    _in_mode(mode).set([mask_low, mask_high])
+
+
+set_vector_mask = forms("set_vector_mask", "S", _by_length, _by_bits)

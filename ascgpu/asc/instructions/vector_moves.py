@@ -1,0 +1,134 @@
+"""Vector instructions that move elements within UB, or change their type."""
+
+from __future__ import annotations
+
+import enum
+
+from ...dtypes import bfloat16, float16, float32, uint16, uint32
+from ...errors import CompileError
+from ...ir import arithmetic
+from ...ir.access import Load
+from ...ir.builder import load, stateful
+from ...ir.expr import Expr
+from ..define import fit, forms, in_memory, instruction, multiple_of, on_chips, same_dtype, supported
+from ..descriptors import Descriptor, bits
+from ..signatures import Flag, Integer
+from ..tensors import LocalTensor
+from .repeats import LaneFunction, Mask, Operand, over_count, over_repeats
+from .types import B16_B32, WITH_B64
+from .vector import UnaryRepeatParams, strided
+
+
+@stateful
+class CopyRepeatParams(Descriptor):
+    """Strides in blocks, from start to start: between a repeat's blocks, then between repeats."""
+
+    dst_stride: Integer = bits(uint16, 1)
+    src_stride: Integer = bits(uint16, 1)
+    dst_repeat_size: Integer = bits(uint16, 8, high=4095)
+    src_repeat_size: Integer = bits(uint16, 8, high=4095)
+
+
+@instruction("V")
+def copy(
+    dst: LocalTensor,
+    src: LocalTensor,
+    mask: Mask,
+    repeat_time: Integer,
+    repeat_params: CopyRepeatParams,
+    is_set_mask: Flag = True,
+) -> None:
+    """Copy masked repeats. In counter mode the mask counts the elements of each repeat, which can pass 8 blocks."""
+    in_memory("UB", dst=dst, src=src)
+    supported(same_dtype(dst=dst, src=src), {2201: B16_B32, 3510: WITH_B64})
+    params = repeat_params.read()
+    operands = [
+        Operand("dst", dst, params.dst_stride, params.dst_repeat_size),
+        Operand("src", src, params.src_stride, params.src_repeat_size),
+    ]
+    over_repeats(lambda element: element, operands, mask, repeat_time, is_set_mask, counts_each_repeat=True)
+
+
+RoundMode = enum.Enum("RoundMode", "CAST_NONE CAST_RINT CAST_FLOOR CAST_CEIL CAST_ROUND CAST_TRUNC CAST_ODD")
+_CASTS = {
+    (float16, float32): (RoundMode.CAST_NONE,),
+    (bfloat16, float32): (RoundMode.CAST_NONE,),
+    (float32, float16): (RoundMode.CAST_NONE, RoundMode.CAST_RINT),
+    (float32, bfloat16): (RoundMode.CAST_RINT,),
+}
+
+
+def _converter(dst: LocalTensor, src: LocalTensor, round_mode: RoundMode) -> LaneFunction:
+    in_memory("UB", dst=dst, src=src)
+    if round_mode not in _CASTS.get((src.dtype, dst.dtype), ()):
+        listing = "; ".join(
+            f"{a} to {b} with {' or '.join(mode.name for mode in modes)}" for (a, b), modes in _CASTS.items()
+        )
+        raise CompileError(
+            f"A cast from {src.dtype} to {dst.dtype} with {round_mode.name} is not implemented. These are: {listing}."
+        )
+    if bfloat16 in (src.dtype, dst.dtype):
+        on_chips("bfloat16", 2201, 3510)
+    return lambda element: arithmetic.cast(element, dst.dtype)
+
+
+def _cast_count(dst: LocalTensor, src: LocalTensor, round_mode: RoundMode, count: Integer) -> None:
+    """Convert between float32 and a 16-bit float, rounding to nearest even."""
+    over_count(_converter(dst, src, round_mode), [Operand("dst", dst), Operand("src", src)], count, True)
+
+
+def _cast_repeats(
+    dst: LocalTensor,
+    src: LocalTensor,
+    round_mode: RoundMode,
+    mask: Mask,
+    repeat_times: Integer,
+    repeat_params: UnaryRepeatParams,
+    is_set_mask: Flag = True,
+) -> None:
+    convert = _converter(dst, src, round_mode)
+    over_repeats(convert, strided(repeat_params, dst=dst, src=src), mask, repeat_times, is_set_mask)
+
+
+cast = forms("cast", "V", _cast_count, _cast_repeats)
+
+
+def _picker(dst: LocalTensor, src: LocalTensor, src_offset: LocalTensor, src_base: Integer) -> LaneFunction:
+    in_memory("UB", dst=dst, src=src, src_offset=src_offset)
+    supported(same_dtype(dst=dst, src=src), {2002: B16_B32, 2201: B16_B32, 3510: WITH_B64})
+    if src_offset.dtype is not uint32:
+        raise CompileError(f"`src_offset` must be uint32, not {src_offset.dtype}.")
+    base, size = fit("src_base", src_base, uint32), src.dtype.size
+    multiple_of("src_base", base, size, "misaligned-address")
+
+    def pick(offset: Expr) -> Expr:
+        assert isinstance(offset, Load)
+        lanes, index = offset.access, offset >> (size.bit_length() - 1)
+        return load(src.access("src", [0] * len(lanes.strides), at=base, index=index, mask=lanes.mask))
+
+    return pick
+
+
+def _gather_count(
+    dst: LocalTensor, src: LocalTensor, src_offset: LocalTensor, src_base: Integer, count: Integer
+) -> None:
+    """`dst[i]` is the element that lies `src_base + src_offset[i]` bytes into `src`."""
+    operands = [Operand("dst", dst), Operand("src_offset", src_offset)]
+    over_count(_picker(dst, src, src_offset, src_base), operands, count, True)
+
+
+def _gather_repeats(
+    dst: LocalTensor,
+    src: LocalTensor,
+    src_offset: LocalTensor,
+    src_base: Integer,
+    mask: Mask,
+    repeat_times: Integer,
+    dst_rep_stride: Integer,
+) -> None:
+    pick, stride = _picker(dst, src, src_offset, src_base), fit("dst_rep_stride", dst_rep_stride, uint16)
+    operands = [Operand("dst", dst, 1, stride), Operand("src_offset", src_offset, follows=True)]
+    over_repeats(pick, operands, mask, repeat_times, True)
+
+
+gather = forms("gather", "V", _gather_count, _gather_repeats)

@@ -1,0 +1,110 @@
+"""One launch's arguments, as numbers and as pieces of a driver's memory."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .. import dtypes
+from ..drivers import Buffer, Driver
+from ..dtypes import DType, float32
+from ..memory import arrays
+from ..memory.space import FIRST_ADDRESS, GLOBAL_MEMORY
+from .address_table import Row, table_of
+from .parameters import Parameters
+from .pointers import GlobalAddress
+from .tensor_list import TensorList
+
+_FIRST_LENT_ADDRESS = FIRST_ADDRESS // 2
+"""The arrays in tensor lists get device addresses from here on, for the one launch."""
+
+
+class Passed:
+    def __init__(self, parameters: Parameters, values: Sequence[Any], driver: Driver) -> None:
+        self.numbers: list[Any] = []
+        self.regions: dict[int, int] = {}
+        self._driver = driver
+        self._keep: list[object] = []
+        self._arrays: list[Any] = []
+        self._outputs: list[int] = []
+        self._lent: list[Row] = []
+        for number, (name, kind, value) in enumerate(
+            zip(parameters.names, parameters.kinds, values, strict=True)
+        ):
+            if isinstance(value, TensorList) and kind.role == "pointer":
+                for index, member in enumerate(value.tensors):
+                    self._collect(f"{name}[{index}]", member, number in parameters.written)
+            elif kind.role == "pointer":
+                self._collect(name, value, number in parameters.written)
+        self._staging = arrays.Staging(driver, self._arrays)
+        self._staged = zip(self._staging.addresses, self._arrays, strict=True)
+        for name, (role, dtype), value in zip(parameters.names, parameters.kinds, values, strict=True):
+            if role == "pointer":
+                self.numbers += self._pointer(name, value)
+            elif role == "scalar":
+                self.numbers.append(_number(value, dtypes.of(dtype)))
+
+    def write_back(self) -> None:
+        for index in self._outputs:
+            self._staging.write_back(index)
+
+    def provide(self, buffer: Buffer) -> int:
+        """Let the kernel use some memory, and give its base."""
+        self._keep.append(buffer)
+        return self._region(buffer.address, len(buffer.array))
+
+    def address_table(self) -> Buffer:
+        rows = list(self._lent)
+        for allocation in GLOBAL_MEMORY.on(self._driver):
+            rows.append(Row(allocation.address, allocation.nbytes, self.provide(allocation.buffer)))
+        return self._driver.upload(table_of(rows))
+
+    def _region(self, base: int, size: int) -> int:
+        self.regions[base] = max(size, self.regions.get(base, 0))
+        return base
+
+    def _collect(self, name: str, value: Any, written: bool) -> None:
+        if not isinstance(value, GlobalAddress):
+            self._outputs += [len(self._arrays)] * written
+            self._arrays.append(_flat(name, value, written))
+
+    def _pointer(self, name: str, value: Any) -> tuple[int, int, int]:
+        """A base, a size and an offset."""
+        if isinstance(value, TensorList):
+            words = value.words([self._address(name, member) for member in value.tensors])
+            return self.provide(self._driver.upload(words)), words.nbytes, 0
+        if not isinstance(value, GlobalAddress):
+            base, array = next(self._staged)
+            return self._region(base, array.nbytes), array.nbytes, 0
+        place = GLOBAL_MEMORY.find(value.offset)
+        if place is None:
+            return self._region(0, 0), 0, 0  # it faults only if the kernel uses it
+        allocation = place.allocation.on(self._driver, f"`{name}`")
+        return self.provide(allocation.buffer), allocation.nbytes, place.offset
+
+    def _address(self, name: str, member: Any) -> int:
+        base, size, _ = self._pointer(name, member)
+        if isinstance(member, GlobalAddress):
+            return int(member.offset)
+        last = self._lent[-1] if self._lent else Row(_FIRST_LENT_ADDRESS, 0, 0)
+        self._lent.append(Row((last.address + last.size + 0x2000) & -0x1000, size, base))
+        return self._lent[-1].address
+
+
+def _flat(name: str, array: Any, written: bool) -> Any:
+    if written and not arrays.is_writable(array):
+        raise ValueError(f"`{name}` is read-only, and the kernel writes to it")
+    if arrays.is_flat(array):
+        return array
+    if written:
+        raise ValueError(f"`{name}` must be C-contiguous and aligned, because the kernel writes to it")
+    return array.copy("C")
+
+
+def _number(value: Any, dtype: DType) -> Any:
+    if isinstance(value, np.generic):
+        return value.view(dtype.storage).item()
+    return ctypes.c_float(value).value if dtype is float32 else value
