@@ -59,7 +59,14 @@ from .instructions.load_data import (
     load_data_with_transpose,
 )
 from .instructions.loop_mode import DataCopyMVType, LoopModeParams, reset_loop_mode_para, set_loop_mode_para
-from .instructions.masks import MaskMode, reset_mask, set_mask_count, set_mask_norm, set_vector_mask
+from .instructions.masks import (
+    MASK_PLACEHOLDER,
+    MaskMode,
+    reset_mask,
+    set_mask_count,
+    set_mask_norm,
+    set_vector_mask,
+)
 from .instructions.mmad import MmadParams, mmad
 from .instructions.pipe import ExternBufPool, TBufPool, TPipe, get_tpipe_ptr
 from .instructions.queues import TBuf, TQue, TQueBind
@@ -71,6 +78,7 @@ from .instructions.system import (
     get_block_idx,
     get_block_num,
     get_data_block_size_in_bytes,
+    get_npu_arch,
     get_runtime_ub_size,
     get_sub_block_idx,
     get_sub_block_num,

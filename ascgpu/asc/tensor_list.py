@@ -100,9 +100,7 @@ class TensorDesc(Stateful):
         return self.pointer
 
     def get_data_obj(self) -> GlobalTensor:
-        tensor = GlobalTensor()
-        tensor.set_global_buffer(self.pointer)
-        return tensor
+        return GlobalTensor(self.pointer)
 
 
 @stateful
@@ -119,8 +117,7 @@ class ListTensorDesc(Stateful):
         self, data: GlobalAddress, length: Integer = _UNCHECKED, shape_size: Integer = _UNCHECKED
     ) -> None:
         """`length` is the list's bytes, which hold its reads; `shape_size`, if given, must be its tensors' number."""
-        self.words = GlobalTensor()
-        self.words.set_global_buffer(GlobalAddress(data, uint64), wide(length) // uint64.size)
+        self.words = GlobalTensor(GlobalAddress(data, uint64), wide(length) // uint64.size)
         expected = wide(shape_size)
 
         def check_size() -> None:

@@ -11,7 +11,7 @@ from ..dtypes import DType, bool_, int32, int64, uint8, uint32, uint64
 from ..errors import CompileError
 from ..ir.access import GLOBAL, ZERO, Access, Bounds, Memory
 from ..ir.arithmetic import all_ones, cast, const
-from ..ir.builder import let, load, stateful, store
+from ..ir.builder import current, let, load, stateful, store
 from ..ir.expr import Expr, Value
 from ..ir.merge import Stateful
 from .address_table import Region
@@ -43,6 +43,10 @@ class Tensor(Stateful):
     """In bytes, like `low` and `end`. A slice moves only the start."""
     low: Expr
     end: Expr
+
+    def _unplaced(self, dtype: DType) -> None:
+        self.dtype, self.memory, self.region = dtype, None, Region(ZERO, ZERO, ZERO)
+        self.start = self.low = self.end = ZERO
 
     def _place(self, memory: Memory, region: Region, start: Expr, end: Expr) -> None:
         self.memory, self.region = memory, region
@@ -137,10 +141,11 @@ class Tensor(Stateful):
 
 @stateful
 class GlobalTensor(Tensor):
-    def __init__(self) -> None:
-        self.dtype, self.memory = uint8, None
-        self.region = Region(ZERO, ZERO, ZERO)
-        self.start = self.low = self.end = ZERO
+    def __init__(self, buffer: GlobalAddress | None = None, buffer_size: Integer | None = None) -> None:
+        """Given a pointer, it calls `set_global_buffer` at once."""
+        self._unplaced(uint8)
+        if buffer is not None:
+            self.set_global_buffer(buffer, buffer_size)
 
     @checked
     def set_global_buffer(self, buffer: GlobalAddress, buffer_size: Integer | None = None) -> None:
@@ -183,11 +188,9 @@ class LocalTensor(Tensor):
         tile_size: Integer | None = None,
     ) -> None:
         """`tile_size` elements at byte `addr`. With a dtype alone, a tensor for a queue to fill in."""
-        self.dtype, self.memory = dtype, None
+        self._unplaced(dtype)
         self.queue = self.buffer = const(-1, int32)
         self.position = pos = TPosition.VECIN if pos is None else pos
-        self.region = Region(ZERO, ZERO, ZERO)
-        self.start = self.low = self.end = ZERO
         if addr is None and tile_size is None:
             return
         memory, start = local_memory(pos), wide(0 if addr is None else addr)
@@ -212,6 +215,8 @@ class LocalTensor(Tensor):
 
     @instruction("S", where="anywhere")
     def get_value(self, index: Integer) -> Expr:
+        if this_core().in_vector_function:
+            current().pipe = "V"  # the function's own scalar unit reads it
         return self._get(index)
 
     @instruction("S")

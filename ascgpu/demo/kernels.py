@@ -25,13 +25,6 @@ def copy_out(target, queue, local, count):
 
 
 @asc.jit
-def global_tensor(pointer):
-    tensor = asc.GlobalTensor()
-    tensor.set_global_buffer(pointer)
-    return tensor
-
-
-@asc.jit
 def double_buffered(pipe, position, nbytes):
     queue = asc.TQue(position, 2)
     pipe.init_buffer(queue, 2, nbytes)
@@ -50,13 +43,13 @@ def add(x: asc.GlobalAddress, y: asc.GlobalAddress, z: asc.GlobalAddress, length
     first = asc.get_block_idx() * share
     for offset in range(first, min(first + share, length), tile):
         count = min(tile, length - offset)
-        x_local = copy_in(x_queue, global_tensor(x + offset), count)
-        y_local = copy_in(y_queue, global_tensor(y + offset), count)
+        x_local = copy_in(x_queue, asc.GlobalTensor(x + offset), count)
+        y_local = copy_in(y_queue, asc.GlobalTensor(y + offset), count)
         z_local = z_queue.alloc_tensor(z.dtype)
         asc.add(z_local, x_local, y_local, count)
         x_queue.free_tensor(x_local)
         y_queue.free_tensor(y_local)
-        copy_out(global_tensor(z + offset), z_queue, z_local, count)
+        copy_out(asc.GlobalTensor(z + offset), z_queue, z_local, count)
 
 
 @asc.reg.vf
@@ -95,10 +88,10 @@ def permute_rows(x, index, out, rows: int, width: int, row_function: asc.ConstEx
     share = asc.ceildiv(rows, asc.get_block_num())
     first = asc.get_block_idx() * share
     for row in range(first, min(first + share, rows)):
-        x_local = copy_in(x_queue, global_tensor(x + row * width), width)
-        index_local = copy_in(index_queue, global_tensor(index + row * width), width)
+        x_local = copy_in(x_queue, asc.GlobalTensor(x + row * width), width)
+        index_local = copy_in(index_queue, asc.GlobalTensor(index + row * width), width)
         out_local = out_queue.alloc_tensor(out.dtype)
         row_function(out_local, x_local, index_local, width)
         x_queue.free_tensor(x_local)
         index_queue.free_tensor(index_local)
-        copy_out(global_tensor(out + row * width), out_queue, out_local, width)
+        copy_out(asc.GlobalTensor(out + row * width), out_queue, out_local, width)

@@ -17,19 +17,19 @@ def narrowed_first(x: Array, high: Array) -> Array:
     return namespace(x).where(high & 0x10 != 0, shifted, x)
 
 
-def _scaled(x: Array, low: Array) -> Array:
+def scale(x: Array, low: Array) -> Array:
     return convert(x, float32) * reinterpret(low & 0xFFFFE000, float32)
 
 
-def to_half(x: Array, low: Array) -> Array:
+def to_half(y: Array) -> Array:
     """A float32 that will not overflow float16."""
-    return clamp(_scaled(x, low), -_HALF_MAX, _HALF_MAX)
+    return clamp(y, -_HALF_MAX, _HALF_MAX)
 
 
-def to_byte(x: Array, low: Array, high: Array) -> Array:
+def to_byte(y: Array, high: Array) -> Array:
     """The bits of an int8 or a uint8."""
-    xp = namespace(x)
-    rounded = convert(xp.round(clamp(_scaled(x, low), -256.0, 255.0)), int32)
+    xp = namespace(y)
+    rounded = convert(xp.round(clamp(y, -256.0, 255.0)), int32)
     offset = (convert((high >> 5) & 0x1FF, int32) ^ 0x100) - 0x100
     lowest = convert((high >> 14) & 1, int32) * -128
     return convert(clamp(rounded + offset, lowest, lowest + 255), uint8)

@@ -43,6 +43,10 @@ def verify(program: Program) -> None:
                 visit(nested, labels | {statement.label} if isinstance(statement, Block) else labels)
 
     visit(program.body, frozenset())
+    for site in program.sites:
+        site.explain(
+            *[0] * MAX_REPORTED_VALUES
+        )  # a message that cannot be made must not wait for a fault to show
 
 
 def _rules(

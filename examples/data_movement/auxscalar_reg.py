@@ -15,13 +15,6 @@ LANES = 128
 
 
 @asc.jit
-def global_tensor(pointer):
-    tensor = asc.GlobalTensor()
-    tensor.set_global_buffer(pointer)
-    return tensor
-
-
-@asc.jit
 def hand_over(event):
     asc.set_flag(event, 0)
     asc.wait_flag(event, 0)
@@ -43,17 +36,17 @@ def add_bias(x, biases, y):
     x_local, y_local = ub.alloc(x.dtype, ROWS * LANES), ub.alloc(y.dtype, ROWS * LANES)
     biases_local = ub.alloc(biases.dtype, asc.get_data_block_size_in_bytes() // biases.dtype.sizeof())
 
-    asc.data_copy(x_local, global_tensor(x), ROWS * LANES)
+    asc.data_copy(x_local, asc.GlobalTensor(x), ROWS * LANES)
     asc.data_copy_pad(  # the biases are less than the block that data_copy needs
         biases_local,
-        global_tensor(biases),
+        asc.GlobalTensor(biases),
         asc.DataCopyExtParams(1, ROWS * biases.dtype.sizeof(), 0, 0, 0),
         asc.DataCopyPadExtParams(biases.dtype, False, 0, 0, 0),
     )
     hand_over(asc.HardEvent.MTE2_V)
     add_to_each_row(y_local, x_local, biases_local)
     hand_over(asc.HardEvent.V_MTE3)
-    asc.data_copy(global_tensor(y), y_local, ROWS * LANES)
+    asc.data_copy(asc.GlobalTensor(y), y_local, ROWS * LANES)
     asc.pipe_barrier(asc.PipeID.PIPE_ALL)
 
 

@@ -49,7 +49,7 @@ def first_columns(x: asc.GlobalAddress, y: asc.GlobalAddress, scenario: asc.Cons
     if scenario.counter_mode:
         asc.set_mask_count()
         asc.set_vector_mask(scenario.mask, x.dtype, asc.MaskMode.COUNTER)
-        asc.copy(y_ub, x_ub, 0, scenario.repeats, strides, is_set_mask=False)
+        asc.copy(y_ub, x_ub, asc.MASK_PLACEHOLDER, scenario.repeats, strides, is_set_mask=False)
         # The mode and the mask belong to the core, so later instructions would inherit them.
         asc.set_mask_norm()
         asc.reset_mask()

@@ -15,13 +15,6 @@ PICKED = np.ix_([0, 2], np.r_[16:40, 47:71])
 
 
 @asc.jit
-def global_tensor(pointer):
-    tensor = asc.GlobalTensor()
-    tensor.set_global_buffer(pointer)
-    return tensor
-
-
-@asc.jit
 def pick(x: asc.GlobalAddress, packed: asc.GlobalAddress, put_back: asc.GlobalAddress):
     asc.init_soc_state()
     spread = [
@@ -35,11 +28,11 @@ def pick(x: asc.GlobalAddress, packed: asc.GlobalAddress, put_back: asc.GlobalAd
     local = asc.LocalTensor(x.dtype, asc.TPosition.VECIN, 0, PACKED_SHAPE[0] * PACKED_SHAPE[1])
 
     # As with the tensors, the destination's slices come first.
-    asc.data_copy(local, global_tensor(x), dense, spread, dim_value=2)
+    asc.data_copy(local, asc.GlobalTensor(x), dense, spread, dim_value=2)
     asc.set_flag(asc.HardEvent.MTE2_MTE3)
     asc.wait_flag(asc.HardEvent.MTE2_MTE3)
-    asc.data_copy(global_tensor(packed), local, dense, dense, dim_value=2)
-    asc.data_copy(global_tensor(put_back), local, spread, dense, dim_value=2)
+    asc.data_copy(asc.GlobalTensor(packed), local, dense, dense, dim_value=2)
+    asc.data_copy(asc.GlobalTensor(put_back), local, spread, dense, dim_value=2)
     asc.pipe_barrier(asc.PipeID.PIPE_ALL)
 
 

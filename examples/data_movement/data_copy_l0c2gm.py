@@ -44,13 +44,6 @@ def order(event):
 
 
 @asc.jit
-def global_tensor(pointer):
-    tensor = asc.GlobalTensor()
-    tensor.set_global_buffer(pointer)
-    return tensor
-
-
-@asc.jit
 def sums_of(dtype):
     return asc.LocalTensor(asc.int32 if dtype == asc.int8 else asc.float32, asc.TPosition.CO1, 0)
 
@@ -63,7 +56,7 @@ def copy_out(out, sums, m, n, words, scenario: asc.ConstExpr):
         in_l1 = asc.LocalTensor(asc.uint64, asc.TPosition.C1, 0, n)
         in_fixpipe = asc.LocalTensor(asc.uint64, asc.TPosition.C2PIPE2GM, 0, n)
         order(asc.HardEvent.MTE1_MTE2)
-        asc.data_copy(in_l1, global_tensor(words), n)
+        asc.data_copy(in_l1, asc.GlobalTensor(words), n)
         order(asc.HardEvent.MTE2_FIX)
         asc.data_copy(in_fixpipe, in_l1, asc.DataCopyParams(1, n // 16))  # this path counts 128 bytes
         asc.pipe_barrier(asc.PipeID.PIPE_FIX)
@@ -82,7 +75,7 @@ def copy_out(out, sums, m, n, words, scenario: asc.ConstExpr):
         nz2nd_en=scenario.row_major,
     )
     order(asc.HardEvent.M_FIX)
-    asc.data_copy(global_tensor(out), sums, params)
+    asc.data_copy(asc.GlobalTensor(out), sums, params)
 
 
 @asc.jit
@@ -94,7 +87,7 @@ def operands_in_l1(left, left_rows, left_columns, right, k, n):
         to_nz = asc.Nd2NzParams(
             1, rows, columns, src_d_value=columns, dst_nz_c0_stride=rows, dst_nz_n_stride=1
         )
-        asc.data_copy(l1, global_tensor(source), to_nz)
+        asc.data_copy(l1, asc.GlobalTensor(source), to_nz)
     order(asc.HardEvent.MTE2_MTE1)
     return left_l1, right_l1
 
@@ -112,7 +105,7 @@ def multiply(left_l0, right_l1, m, k, n, is_first):
 
 
 @asc.jit(kernel_type=asc.KernelType.AIC_ONLY)
-def matmul(a, b, out, words, scenario: asc.ConstExpr, chip: asc.ConstExpr):
+def matmul(a, b, out, words, scenario: asc.ConstExpr):
     """`a` is stored round by round, as [K / ROUND, M, ROUND]."""
     asc.init_soc_state()
     a_l0 = asc.LocalTensor(a.dtype, asc.TPosition.A2, 0, M * ROUND)
@@ -122,7 +115,7 @@ def matmul(a, b, out, words, scenario: asc.ConstExpr, chip: asc.ConstExpr):
             order(asc.HardEvent.MTE1_MTE2)
             order(asc.HardEvent.M_MTE1)
         a_l1, b_l1 = operands_in_l1(a + done * M, M, ROUND, b + done * N, ROUND, N)
-        if chip == "dav-3510":  # whose L0A is laid out as L1 is
+        if asc.get_npu_arch() == 3510:  # whose L0A is laid out as L1 is
             asc.load_data(a_l0, a_l1, asc.LoadData2DParamsV2(0, 0, down, across, down, down))
         else:  # one row of fractals after another
             for row in range(down):
@@ -133,14 +126,14 @@ def matmul(a, b, out, words, scenario: asc.ConstExpr, chip: asc.ConstExpr):
 
 
 @asc.jit(kernel_type=asc.KernelType.AIC_ONLY)
-def convolve(image, weights, out, words, scenario: asc.ConstExpr, chip: asc.ConstExpr):
+def convolve(image, weights, out, words, scenario: asc.ConstExpr):
     """The 3-D load unfolds each pixel's window into a row of L0A, which leaves a matrix product."""
     asc.init_soc_state()
     pixels, depth = HEIGHT * WIDTH, WINDOW * WINDOW * CHANNELS
     # The NZ form of [pixels, channels] is the NC1HWC0 that the load wants.
     image_l1, weights_l1 = operands_in_l1(image, pixels, CHANNELS, weights, depth, FILTERS)
     windows = asc.LocalTensor(image.dtype, asc.TPosition.A2, 0, pixels * depth)
-    if chip == "dav-3510":
+    if asc.get_npu_arch() == 3510:
         asc.set_load_data_repeat(asc.LoadDataRepeatParam(dst_stride=pixels // SIDE))
     unfold = asc.LoadData3DParamsV2(
         (1, 1, 1, 1), HEIGHT, WIDTH, CHANNELS, depth, pixels, filter_w=WINDOW, filter_h=WINDOW
@@ -196,7 +189,7 @@ def main():
             expected = quantised(sums, scales, scenario)
             out = np.zeros_like(expected)
             with ascgpu.configure(chip=chip):
-                kernel[1](left, right, out, scale_words(scales, scenario.result), scenario, chip)
+                kernel[1](left, right, out, scale_words(scales, scenario.result), scenario)
             assert_close(out, expected, rtol=0, atol=0)
             print(f"{chip}: {kernel.__name__}, {scenario.mode.name}: ok")
     return 0

@@ -25,13 +25,6 @@ def order(event):
 
 
 @asc.jit
-def global_tensor(pointer):
-    tensor = asc.GlobalTensor()
-    tensor.set_global_buffer(pointer, SIZE)
-    return tensor
-
-
-@asc.jit
 def rearrange_to_nz(nz, rows):
     """One copy for each group of columns, which takes one block from every row."""
     one_block_of_each_row = asc.DataCopyParams(block_count=SIDE, block_len=1, src_stride=GROUPS - 1)
@@ -46,11 +39,11 @@ def bring_to_l1(l1, matrix, is_nz: asc.ConstExpr):
     ub = asc.LocalMemAllocator()
     nz = ub.alloc(matrix.dtype, SIZE)
     if is_nz:
-        asc.data_copy(nz, global_tensor(matrix), SIZE)
+        asc.data_copy(nz, asc.GlobalTensor(matrix, SIZE), SIZE)
         order(asc.HardEvent.MTE2_MTE3)
     else:
         rows = ub.alloc(matrix.dtype, SIZE)
-        asc.data_copy(rows, global_tensor(matrix), SIZE)
+        asc.data_copy(rows, asc.GlobalTensor(matrix, SIZE), SIZE)
         order(asc.HardEvent.MTE2_V)
         rearrange_to_nz(nz, rows)
         order(asc.HardEvent.V_MTE3)
@@ -70,7 +63,7 @@ def multiply(c, a_l1, b_l1):
     asc.mmad(c_l0, a_l0, b_l0, asc.MmadParams(m=SIDE, n=SIDE, k=SIDE))
     order(asc.HardEvent.M_FIX)
     params = asc.FixpipeParamsV220(n_size=SIDE, m_size=SIDE, src_stride=SIDE, dst_stride=SIDE)
-    asc.fixpipe(global_tensor(c), c_l0, params, asc.FixpipeConfig.cfg_row_major)
+    asc.fixpipe(asc.GlobalTensor(c, SIZE), c_l0, params, asc.FixpipeConfig.cfg_row_major)
 
 
 @asc.jit(kernel_type=asc.KernelType.MIX_AIC_1_2)

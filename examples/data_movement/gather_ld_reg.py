@@ -17,13 +17,6 @@ BLOCK = 16
 
 
 @asc.jit
-def global_tensor(pointer):
-    tensor = asc.GlobalTensor()
-    tensor.set_global_buffer(pointer)
-    return tensor
-
-
-@asc.jit
 def hand_over(event):
     asc.set_flag(event, 0)
     asc.wait_flag(event, 0)
@@ -32,7 +25,7 @@ def hand_over(event):
 @asc.jit
 def copy_in(ub, src, count):
     local = ub.alloc(src.dtype, count)
-    asc.data_copy(local, global_tensor(src), count)
+    asc.data_copy(local, asc.GlobalTensor(src), count)
     return local
 
 
@@ -67,7 +60,7 @@ def look_up(table, index, out, index_count: int, gather: asc.ConstExpr):
     hand_over(asc.HardEvent.MTE2_V)
     gather(out_local, table_local, index_local)
     hand_over(asc.HardEvent.V_MTE3)
-    asc.data_copy(global_tensor(out), out_local, LANES)
+    asc.data_copy(asc.GlobalTensor(out), out_local, LANES)
     asc.pipe_barrier(asc.PipeID.PIPE_ALL)
 
 

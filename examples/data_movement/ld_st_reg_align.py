@@ -18,13 +18,6 @@ BLOCK = 16
 
 
 @asc.jit
-def global_tensor(pointer):
-    tensor = asc.GlobalTensor()
-    tensor.set_global_buffer(pointer)
-    return tensor
-
-
-@asc.jit
 def hand_over(event):
     asc.set_flag(event, 0)
     asc.wait_flag(event, 0)
@@ -33,7 +26,7 @@ def hand_over(event):
 @asc.jit
 def copy_in(ub, src, count):
     local = ub.alloc(src.dtype, count)
-    asc.data_copy(local, global_tensor(src), count)
+    asc.data_copy(local, asc.GlobalTensor(src), count)
     return local
 
 
@@ -122,7 +115,7 @@ def add(x, y, z, outputs: int, vector_function: asc.ConstExpr):
     hand_over(asc.HardEvent.MTE2_V)
     vector_function(z_local, x_local, y_local)
     hand_over(asc.HardEvent.V_MTE3)
-    asc.data_copy(global_tensor(z), z_local, outputs)
+    asc.data_copy(asc.GlobalTensor(z), z_local, outputs)
     asc.pipe_barrier(asc.PipeID.PIPE_ALL)
 
 

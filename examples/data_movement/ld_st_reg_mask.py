@@ -17,13 +17,6 @@ FLOATS = 256
 
 
 @asc.jit
-def global_tensor(pointer):
-    tensor = asc.GlobalTensor()
-    tensor.set_global_buffer(pointer)
-    return tensor
-
-
-@asc.jit
 def hand_over(event):
     asc.set_flag(event, 0)
     asc.wait_flag(event, 0)
@@ -32,7 +25,7 @@ def hand_over(event):
 @asc.jit
 def copy_in(ub, src, count):
     local = ub.alloc(src.dtype, count)
-    asc.data_copy(local, global_tensor(src), count)
+    asc.data_copy(local, asc.GlobalTensor(src), count)
     return local
 
 
@@ -55,8 +48,8 @@ def mark(data, bits):
     hand_over(asc.HardEvent.MTE2_V)
     mark_lanes(data_local, bits_local)
     hand_over(asc.HardEvent.V_MTE3)
-    asc.data_copy(global_tensor(data), data_local, REGISTER_BYTES)
-    asc.data_copy(global_tensor(bits), bits_local, MASK_BYTES)
+    asc.data_copy(asc.GlobalTensor(data), data_local, REGISTER_BYTES)
+    asc.data_copy(asc.GlobalTensor(bits), bits_local, MASK_BYTES)
     asc.pipe_barrier(asc.PipeID.PIPE_ALL)
 
 
@@ -82,7 +75,7 @@ def select(x, y, bits, z):
     hand_over(asc.HardEvent.MTE2_V)
     select_lanes(z_local, x_local, y_local, bits_local)
     hand_over(asc.HardEvent.V_MTE3)
-    asc.data_copy(global_tensor(z), z_local, FLOATS)
+    asc.data_copy(asc.GlobalTensor(z), z_local, FLOATS)
     asc.pipe_barrier(asc.PipeID.PIPE_ALL)
 
 

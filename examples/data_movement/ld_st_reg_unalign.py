@@ -18,13 +18,6 @@ GROUPS = asc.ceildiv(WIDTH, GROUP)
 
 
 @asc.jit
-def global_tensor(pointer):
-    tensor = asc.GlobalTensor()
-    tensor.set_global_buffer(pointer)
-    return tensor
-
-
-@asc.jit
 def hand_over(event):
     asc.set_flag(event, 0)
     asc.wait_flag(event, 0)
@@ -46,12 +39,12 @@ def keep_span(x, y):
     asc.init_soc_state()
     ub = asc.LocalMemAllocator()
     x_local, y_local = ub.alloc(x.dtype, LENGTH), ub.alloc(y.dtype, LENGTH)
-    asc.data_copy(x_local, global_tensor(x), LENGTH)
+    asc.data_copy(x_local, asc.GlobalTensor(x), LENGTH)
     asc.duplicate(y_local, 0, LENGTH)
     hand_over(asc.HardEvent.MTE2_V)
     copy_span(y_local[FIRST:], x_local[FIRST:])
     hand_over(asc.HardEvent.V_MTE3)
-    asc.data_copy(global_tensor(y), y_local, LENGTH)
+    asc.data_copy(asc.GlobalTensor(y), y_local, LENGTH)
     asc.pipe_barrier(asc.PipeID.PIPE_ALL)
 
 
@@ -83,11 +76,11 @@ def max_pool(x, y):
 
     all_rows = asc.DataCopyExtParams(1, rows * WIDTH * x.dtype.sizeof(), 0, 0, 0)
     any_filler = asc.DataCopyPadExtParams(x.dtype, False, 0, 0, 0)  # the mask keeps it out of the result
-    asc.data_copy_pad(x_local, global_tensor(x + first * WIDTH), all_rows, any_filler)
+    asc.data_copy_pad(x_local, asc.GlobalTensor(x + first * WIDTH), all_rows, any_filler)
     hand_over(asc.HardEvent.MTE2_V)
     group_maxima(y_local, x_local, rows)
     hand_over(asc.HardEvent.V_MTE3)
-    asc.data_copy(global_tensor(y + first * GROUPS), y_local, rows * GROUPS)
+    asc.data_copy(asc.GlobalTensor(y + first * GROUPS), y_local, rows * GROUPS)
     asc.pipe_barrier(asc.PipeID.PIPE_ALL)
 
 

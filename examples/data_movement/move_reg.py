@@ -18,13 +18,6 @@ WORD_BITS = 32
 
 
 @asc.jit
-def global_tensor(pointer):
-    tensor = asc.GlobalTensor()
-    tensor.set_global_buffer(pointer)
-    return tensor
-
-
-@asc.jit
 def hand_over(event):
     asc.set_flag(event, 0)
     asc.wait_flag(event, 0)
@@ -33,7 +26,7 @@ def hand_over(event):
 @asc.jit
 def copy_in(ub, src, count):
     local = ub.alloc(src.dtype, count)
-    asc.data_copy(local, global_tensor(src), count)
+    asc.data_copy(local, asc.GlobalTensor(src), count)
     return local
 
 
@@ -53,7 +46,7 @@ def expand(words, mask):
     hand_over(asc.HardEvent.MTE2_V)
     store_as_mask(mask_local, words_local)
     hand_over(asc.HardEvent.V_MTE3)
-    asc.data_copy(global_tensor(mask), mask_local, MASK_BYTES)
+    asc.data_copy(asc.GlobalTensor(mask), mask_local, MASK_BYTES)
     asc.pipe_barrier(asc.PipeID.PIPE_ALL)
 
 
@@ -83,7 +76,7 @@ def select(x, y, words, z):
     hand_over(asc.HardEvent.MTE2_V)
     select_lanes(z_local, x_local, y_local, words_local)
     hand_over(asc.HardEvent.V_MTE3)
-    asc.data_copy(global_tensor(z), z_local, LENGTH)
+    asc.data_copy(asc.GlobalTensor(z), z_local, LENGTH)
     asc.pipe_barrier(asc.PipeID.PIPE_ALL)
 
 

@@ -14,13 +14,6 @@ LANES = 128
 
 
 @asc.jit
-def global_tensor(pointer):
-    tensor = asc.GlobalTensor()
-    tensor.set_global_buffer(pointer)
-    return tensor
-
-
-@asc.jit
 def hand_over(event):
     asc.set_flag(event, 0)
     asc.wait_flag(event, 0)
@@ -29,7 +22,7 @@ def hand_over(event):
 @asc.jit
 def copy_in(ub, src, count):
     local = ub.alloc(src.dtype, count)
-    asc.data_copy(local, global_tensor(src), count)
+    asc.data_copy(local, asc.GlobalTensor(src), count)
     return local
 
 
@@ -49,7 +42,7 @@ def permute(x, index, y):
     hand_over(asc.HardEvent.MTE2_V)
     scatter_register(y_local, x_local, index_local)
     hand_over(asc.HardEvent.V_MTE3)
-    asc.data_copy(global_tensor(y), y_local, LANES)
+    asc.data_copy(asc.GlobalTensor(y), y_local, LANES)
     asc.pipe_barrier(asc.PipeID.PIPE_ALL)
 
 

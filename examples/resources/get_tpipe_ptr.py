@@ -15,13 +15,6 @@ TILE = 128
 
 
 @asc.jit
-def global_tensor(pointer):
-    tensor = asc.GlobalTensor()
-    tensor.set_global_buffer(pointer)
-    return tensor
-
-
-@asc.jit
 def double_buffered_queue(position, dtype):
     queue = asc.TQue(position, 2)
     asc.get_tpipe_ptr().init_buffer(queue, 2, TILE * dtype.sizeof())
@@ -31,14 +24,14 @@ def double_buffered_queue(position, dtype):
 @asc.jit
 def copy_in(queue, src):
     tile = queue.alloc_tensor(src.dtype)
-    asc.data_copy(tile, global_tensor(src), TILE)
+    asc.data_copy(tile, asc.GlobalTensor(src), TILE)
     queue.enque(tile)
 
 
 @asc.jit
 def copy_out(dst, queue):
     tile = queue.deque(dst.dtype)
-    asc.data_copy(global_tensor(dst), tile, TILE)
+    asc.data_copy(asc.GlobalTensor(dst), tile, TILE)
     queue.free_tensor(tile)
 
 

@@ -12,13 +12,6 @@ from ascgpu.testing import assert_close
 
 
 @asc.jit
-def global_tensor(pointer):
-    tensor = asc.GlobalTensor()
-    tensor.set_global_buffer(pointer)
-    return tensor
-
-
-@asc.jit
 def hand_over(event):
     asc.set_flag(event, 0)
     asc.wait_flag(event, 0)
@@ -34,11 +27,11 @@ def absolute(x, y, length: int, ub_size: asc.ConstExpr, expected_tile: int):
 
     for start in range(0, length, tile):
         count = min(tile, length - start)
-        asc.data_copy(x_local, global_tensor(x + start), count)
+        asc.data_copy(x_local, asc.GlobalTensor(x + start), count)
         hand_over(asc.HardEvent.MTE2_V)
         asc.abs(y_local, x_local, count)
         hand_over(asc.HardEvent.V_MTE3)
-        asc.data_copy(global_tensor(y + start), y_local, count)
+        asc.data_copy(asc.GlobalTensor(y + start), y_local, count)
         hand_over(asc.HardEvent.MTE3_MTE2)  # the next tile takes the same buffers
     asc.pipe_barrier(asc.PipeID.PIPE_ALL)
 

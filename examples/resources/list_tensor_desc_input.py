@@ -17,13 +17,6 @@ PING, PONG = 0, 1
 
 
 @asc.jit
-def global_tensor(pointer):
-    tensor = asc.GlobalTensor()
-    tensor.set_global_buffer(pointer)
-    return tensor
-
-
-@asc.jit
 def buffers_of(side):
     nbytes = TILE * asc.float32.sizeof()
     base = side * 3 * nbytes
@@ -50,8 +43,8 @@ def add_pair(inputs, z):
         x_local, y_local, z_local = ping if side == PING else pong
 
         asc.wait_flag(asc.HardEvent.MTE3_MTE2, side)
-        asc.data_copy(x_local, global_tensor(x + start), TILE)
-        asc.data_copy(y_local, global_tensor(y + start), TILE)
+        asc.data_copy(x_local, asc.GlobalTensor(x + start), TILE)
+        asc.data_copy(y_local, asc.GlobalTensor(y + start), TILE)
         asc.set_flag(asc.HardEvent.MTE2_V, side)
 
         asc.wait_flag(asc.HardEvent.MTE2_V, side)
@@ -59,7 +52,7 @@ def add_pair(inputs, z):
         asc.set_flag(asc.HardEvent.V_MTE3, side)
 
         asc.wait_flag(asc.HardEvent.V_MTE3, side)
-        asc.data_copy(global_tensor(z + start), z_local, TILE)
+        asc.data_copy(asc.GlobalTensor(z + start), z_local, TILE)
         asc.set_flag(asc.HardEvent.MTE3_MTE2, side)
 
     # A flag left set would let the next kernel's wait pass early.

@@ -15,13 +15,6 @@ SHORT, MEDIUM, LONG = 512, 16384, 32768
 
 
 @asc.jit
-def global_tensor(pointer):
-    tensor = asc.GlobalTensor()
-    tensor.set_global_buffer(pointer)
-    return tensor
-
-
-@asc.jit
 def new_queue(pool, position, nbytes, buffers=1):
     queue = asc.TQue(position, 1)
     pool.init_buffer(queue, buffers, nbytes)
@@ -31,7 +24,7 @@ def new_queue(pool, position, nbytes, buffers=1):
 @asc.jit
 def copy_in(queue, src, count):
     local = queue.alloc_tensor(src.dtype)
-    asc.data_copy(local, global_tensor(src), count)
+    asc.data_copy(local, asc.GlobalTensor(src), count)
     queue.enque(local)
     return queue.deque(src.dtype)
 
@@ -42,7 +35,7 @@ def add_out(dst, queue, x_local, y_local, count):
     asc.add(total, x_local, y_local, count)
     queue.enque(total)
     total = queue.deque(dst.dtype)
-    asc.data_copy(global_tensor(dst), total, count)
+    asc.data_copy(asc.GlobalTensor(dst), total, count)
     queue.free_tensor(total)
 
 
@@ -106,7 +99,7 @@ def custom_pool(x, y, z):
 
     # A TBuf orders nothing, so y goes first: the flag of x's queue covers all earlier copies.
     y_local = y_buffer.get(y.dtype)
-    asc.data_copy(y_local, global_tensor(y), LONG)
+    asc.data_copy(y_local, asc.GlobalTensor(y), LONG)
     x_local = copy_in(x_queue, x, LONG)
     add_out(z, z_queue, x_local, y_local, LONG)
     x_queue.free_tensor(x_local)

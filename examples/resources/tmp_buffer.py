@@ -15,20 +15,13 @@ LENGTH = 2048
 
 
 @asc.jit
-def global_tensor(pointer):
-    tensor = asc.GlobalTensor()
-    tensor.set_global_buffer(pointer)
-    return tensor
-
-
-@asc.jit
 def load_widened(pipe, src):
     queue, scratch = asc.TQue(asc.TPosition.VECIN, 1), asc.TBuf(asc.TPosition.VECCALC)
     pipe.init_buffer(queue, 1, LENGTH * src.dtype.sizeof())
     pipe.init_buffer(scratch, LENGTH * asc.float32.sizeof())
 
     narrow = queue.alloc_tensor(src.dtype)
-    asc.data_copy(narrow, global_tensor(src), LENGTH)
+    asc.data_copy(narrow, asc.GlobalTensor(src), LENGTH)
     queue.enque(narrow)
 
     narrow, wide = queue.deque(src.dtype), scratch.get(asc.float32)
@@ -47,7 +40,7 @@ def store_narrowed(pipe, dst, wide):
     queue.enque(narrow)
 
     narrow = queue.deque(dst.dtype)
-    asc.data_copy(global_tensor(dst), narrow, LENGTH)
+    asc.data_copy(asc.GlobalTensor(dst), narrow, LENGTH)
     queue.free_tensor(narrow)
 
 

@@ -15,20 +15,13 @@ FACTOR = 3.0
 
 
 @asc.jit
-def global_tensor(pointer):
-    tensor = asc.GlobalTensor()
-    tensor.set_global_buffer(pointer)
-    return tensor
-
-
-@asc.jit
 def scale(pipe, dst, src):
     in_queue, out_queue = asc.TQue(asc.TPosition.VECIN, 1), asc.TQue(asc.TPosition.VECOUT, 1)
     for queue in (in_queue, out_queue):
         pipe.init_buffer(queue, 1, LENGTH * src.dtype.sizeof())
 
     values = in_queue.alloc_tensor(src.dtype)
-    asc.data_copy(values, global_tensor(src), LENGTH)
+    asc.data_copy(values, asc.GlobalTensor(src), LENGTH)
     in_queue.enque(values)
 
     values, scaled = in_queue.deque(src.dtype), out_queue.alloc_tensor(dst.dtype)
@@ -37,7 +30,7 @@ def scale(pipe, dst, src):
     out_queue.enque(scaled)
 
     scaled = out_queue.deque(dst.dtype)
-    asc.data_copy(global_tensor(dst), scaled, LENGTH)
+    asc.data_copy(asc.GlobalTensor(dst), scaled, LENGTH)
     out_queue.free_tensor(scaled)
 
 

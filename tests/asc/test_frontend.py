@@ -8,7 +8,6 @@ import pytest
 
 import ascgpu
 from ascgpu import asc
-from ascgpu.demo.kernels import global_tensor
 from tests.support.kernels import load_module
 
 PREAMBLE = """
@@ -98,7 +97,7 @@ def result_of(kernel, *args, blocks=1, **kwargs):
 
 @asc.jit
 def put(out, value):
-    global_tensor(out).set_value(asc.get_block_idx(), value)
+    asc.GlobalTensor(out).set_value(asc.get_block_idx(), value)
 
 
 def test_a_kernel_is_compiled_again_when_what_it_read_changes(interpreted):
@@ -178,7 +177,7 @@ def test_code_after_a_branch_that_cannot_be_taken(backend):
         put(out, 7)
         if n < 8:
             if n >= 16:
-                loaded = global_tensor(out).get_value(0)
+                loaded = asc.GlobalTensor(out).get_value(0)
             else:
                 return
             put(out, loaded + 1)
@@ -193,7 +192,7 @@ def test_a_descriptor_from_the_host_can_be_used_in_a_loop(interpreted):
     def kernel(out, data, n):
         local = asc.LocalTensor(asc.int64, asc.TPosition.VECIN, 0, 4)
         for i in range(n):
-            asc.data_copy(local, global_tensor(data + i), one_block)
+            asc.data_copy(local, asc.GlobalTensor(data + i), one_block)
         put(out, local.get_value(0))
 
     assert result_of(kernel, np.arange(9), 3) == [2]
@@ -229,7 +228,7 @@ def test_conditions_short_circuit(backend):
     @asc.jit
     def kernel(out, data):
         i = asc.get_block_idx()
-        put(out, 0 < i <= 2 and global_tensor(data).get_value(i - 1) in (5, 6))
+        put(out, 0 < i <= 2 and asc.GlobalTensor(data).get_value(i - 1) in (5, 6))
 
     assert result_of(kernel, np.array([5, 7]), blocks=4) == [0, 1, 0, 0]
 

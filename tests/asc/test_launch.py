@@ -11,7 +11,6 @@ import pytest
 import ascgpu
 from ascgpu import acl, asc
 from ascgpu.demo import kernels
-from ascgpu.demo.kernels import global_tensor
 from tests.support.kernels import ub_tensor
 
 
@@ -31,7 +30,7 @@ def test_each_wave_starts_with_fresh_local_memory(backend):
     @asc.jit
     def kernel(out):
         local = ub_tensor(asc.int32, 0, 8)
-        global_tensor(out).set_value(asc.get_block_idx(), local.get_value(3) * asc.get_block_num())
+        asc.GlobalTensor(out).set_value(asc.get_block_idx(), local.get_value(3) * asc.get_block_num())
         local.set_value(3, 5)
 
     out = np.zeros(150, np.int32)
@@ -42,8 +41,8 @@ def test_each_wave_starts_with_fresh_local_memory(backend):
 def test_arguments_that_overlap_share_their_bytes(backend):
     @asc.jit
     def kernel(octets, words):
-        global_tensor(octets).set_value(3, 1)
-        global_tensor(words).set_value(1, global_tensor(words).get_value(0) + 1)
+        asc.GlobalTensor(octets).set_value(3, 1)
+        asc.GlobalTensor(words).set_value(1, asc.GlobalTensor(words).get_value(0) + 1)
 
     memory = np.zeros(3, np.int32)
     kernel[1](memory.view(np.int8)[1:6], memory[1:])
@@ -118,7 +117,7 @@ def test_device_addresses_on_a_stream(device):
 def test_a_retyped_pointer_cannot_split_an_element(backend):
     @asc.jit
     def kernel(octets, skip):
-        global_tensor(asc.GlobalAddress(octets + skip, asc.int32)).set_value(0, -1)
+        asc.GlobalTensor(asc.GlobalAddress(octets + skip, asc.int32)).set_value(0, -1)
 
     octets = np.zeros(8, np.uint8)
     kernel[1](octets, 4)
@@ -131,7 +130,7 @@ def test_a_retyped_pointer_cannot_split_an_element(backend):
 def fault_or_spin(data, first_faulty, spins):
     block = asc.get_block_idx()
     if block == first_faulty or block == first_faulty + 2:
-        global_tensor(data).set_value(-1, 7)
+        asc.GlobalTensor(data).set_value(-1, 7)
     while spins and block > first_faulty:
         pass
 
@@ -154,7 +153,7 @@ def test_a_core_that_spins_does_not_keep_a_lower_one_from_its_fault(interpreted)
     def kernel(data, index):
         while asc.get_block_idx() == 1:
             pass
-        global_tensor(data).set_value(index, 1)
+        asc.GlobalTensor(data).set_value(index, 1)
 
     with pytest.raises(ascgpu.KernelError, match="gm-out-of-bounds"):
         kernel[2](np.zeros(4, np.int32), np.int64(2**62))  # which, in bytes, would wrap to 0

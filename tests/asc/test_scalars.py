@@ -4,14 +4,13 @@ import pytest
 
 import ascgpu
 from ascgpu import asc
-from ascgpu.demo.kernels import global_tensor
 from tests.support.kernels import assert_same_bits, fault, run_cases
 
 
 @asc.jit
 def convert(x, out, count):
     for i in range(count):
-        global_tensor(out).set_value(i, global_tensor(x).get_value(i))
+        asc.GlobalTensor(out).set_value(i, asc.GlobalTensor(x).get_value(i))
 
 
 def converted(values, source, target):
@@ -53,7 +52,7 @@ def test_any_nonzero_byte_is_true(backend):
 @asc.jit
 def passed(out, flag, whole, real, wide, half):
     for index, value in enumerate((flag, whole * whole, real / 3, wide + 1, half * half)):
-        global_tensor(out).set_value(index, value)
+        asc.GlobalTensor(out).set_value(index, value)
 
 
 def test_scalar_arguments_keep_their_types(backend):

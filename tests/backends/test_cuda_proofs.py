@@ -25,9 +25,9 @@ def rows(width=200):
 @asc.jit
 def shift_through_ub(x, out):
     local = asc.LocalTensor(asc.float32, asc.TPosition.VECCALC, 0, 400)
-    asc.data_copy(local, kernels.global_tensor(x), 400)
+    asc.data_copy(local, asc.GlobalTensor(x), 400)
     asc.pipe_barrier(asc.PipeID.PIPE_ALL)
-    asc.data_copy(kernels.global_tensor(out), local[8:], 392)
+    asc.data_copy(asc.GlobalTensor(out), local[8:], 392)
 
 
 def without_barrier(number, monkeypatch):

@@ -10,7 +10,10 @@ import pytest
 
 import ascgpu
 from ascgpu import asc
-from ascgpu.demo.kernels import global_tensor
+from ascgpu.asc.define import forms
+from ascgpu.asc.instructions.transfer import Axis, transfer
+from ascgpu.asc.signatures import Integer
+from ascgpu.asc.tensors import Tensor
 
 IMAGE = 8192
 """Bytes of UB, and of GM, that each case has."""
@@ -33,21 +36,39 @@ def ub_tensor(dtype: asc.ConstExpr, address, count):
     return asc.LocalTensor(dtype, asc.TPosition.VECCALC, address, count)
 
 
+def _copy_bytes(dst: Tensor, src: Tensor, nbytes: Integer):
+    transfer(dst, src, Axis(nbytes))
+
+
+back_door = forms("back_door", None, _copy_bytes)
+"""Copies between any two memories, even those that no instruction can read."""
+
+
 @asc.jit
-def _each_case(ub_images, gm_images, table, body: asc.ConstExpr, columns: asc.ConstExpr):
-    case, dtype = asc.get_block_idx(), ub_images.dtype
-    count = IMAGE // dtype.sizeof()
-    ub, gm = ub_tensor(dtype, 0, count), asc.GlobalTensor()
-    gm.set_global_buffer(gm_images + case * count, count)
-    image = global_tensor(ub_images + case * count)
-    asc.data_copy(ub, image, count)
+def _place(images, position: asc.ConstExpr, count):
+    """The case's image in GM, and the tensor that the body gets."""
+    image = asc.GlobalTensor()
+    image.set_global_buffer(images + asc.get_block_idx() * count, count)
+    if position is None:
+        return image, image
+    local = asc.LocalTensor(images.dtype, position, 0, count)
+    back_door(local, image, count * images.dtype.sizeof())
+    return image, local
+
+
+@asc.jit
+def _each_case(ub_images, gm_images, table, body: asc.ConstExpr, layout: asc.ConstExpr):
+    columns, count, positions = layout
+    sides = _place(ub_images, positions[0], count), _place(gm_images, positions[1], count)
     numbers = ()
     for column in asc.static_range(columns):
-        numbers += (global_tensor(table).get_value(case * columns + column),)
+        numbers += (asc.GlobalTensor(table).get_value(asc.get_block_idx() * columns + column),)
     asc.pipe_barrier(asc.PipeID.PIPE_ALL)
-    body(ub, gm, *numbers)
+    body(sides[0][1], sides[1][1], *numbers)
     asc.pipe_barrier(asc.PipeID.PIPE_ALL)
-    asc.data_copy(image, ub, count)
+    for position, (image, local) in zip(positions, sides, strict=True):
+        if position is not None:
+            back_door(image, local, count * ub_images.dtype.sizeof())
 
 
 def random_elements(rng, shape, dtype):
@@ -58,26 +79,26 @@ def random_elements(rng, shape, dtype):
     return (rng.standard_normal(shape) * 100).astype(dtype)
 
 
-def run_cases(body, dtype, cases, prepare=None, seed=0):
+def run_cases(body, dtype, cases, prepare=None, *, at=(asc.TPosition.VECCALC, None), nbytes=IMAGE):
     """Run `body(ub, gm, *case)` for each case, on a block and on random images of its own.
 
-    Gives the images before and after.
+    `at` can put the two elsewhere; None stands for GM. Gives the images before and after.
     """
-    shape = (len(cases), IMAGE // np.dtype(dtype).itemsize)
-    before = [random_elements(np.random.default_rng([seed, side]), shape, dtype) for side in range(2)]
+    shape = (len(cases), nbytes // np.dtype(dtype).itemsize)
+    before = [random_elements(np.random.default_rng([0, side]), shape, dtype) for side in range(2)]
     for index, case in enumerate(cases if prepare else ()):
         prepare(before[0][index], before[1][index], *case)
     after = [image.copy() for image in before]
     table = np.array([[int(number) % (1 << 64) for number in case] for case in cases], np.uint64).view(
         np.int64
     )
-    _each_case[len(cases)](*after, table, body, table.shape[1])
+    _each_case[len(cases)](*after, table, body, (table.shape[1], shape[1], at))
     return before, after
 
 
-def check_cases(body, reference, dtype, cases, prepare=None):
+def check_cases(body, reference, dtype, cases, prepare=None, **options):
     """Every byte of UB and GM must be what `reference(ub, gm, *case)` leaves there, guards included."""
-    expected, actual = run_cases(body, dtype, cases, prepare)
+    expected, actual = run_cases(body, dtype, cases, prepare, **options)
     for index, case in enumerate(cases):
         with np.errstate(all="ignore"):
             reference(expected[0][index], expected[1][index], *case)
@@ -101,9 +122,9 @@ def draw(make, count=24, seed=0):
     return [make(lambda low, high: int(rng.integers(low, high + 1))) for _ in range(count)]
 
 
-def fault(body, case, kind, message="", dtype=np.float32):
+def fault(body, case, kind, message="", dtype=np.float32, **options):
     """The `KernelError` that a case must raise."""
     with pytest.raises(ascgpu.KernelError, match=re.escape(message) or None) as caught:
-        run_cases(body, dtype, [case])
+        run_cases(body, dtype, [case], **options)
     assert caught.value.kind == kind
     return caught.value

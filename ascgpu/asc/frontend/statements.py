@@ -75,8 +75,9 @@ class Frame(Expressions):
         pass
 
     def _Expr(self, node: ast.Expr) -> None:
+        this_core().must_use = None
         result = self.value(node.value)
-        if result is not None and result is this_core().must_use and isinstance(node.value, ast.Call):
+        if result is not None and result is this_core().must_use:
             raise CompileError("This call returns what Ascend C changes by reference; assign its result.")
 
     def _Assign(self, node: ast.Assign) -> None:

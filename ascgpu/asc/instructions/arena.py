@@ -46,6 +46,5 @@ class Arena(Stateful):
 
 
 def _line(place: Location, size: Expr) -> str:
-    while place.caller:
-        place = place.caller
-    return f"\n  {'?' if known(size) is None else known(size):>8}  line {place.lineno}: {place.line.strip()}"
+    called = f" (called from line {place.caller.lineno})" if place.caller else ""
+    return f"\n  {'?' if known(size) is None else known(size):>8}  line {place.lineno}{called}: {place.line.strip()}"

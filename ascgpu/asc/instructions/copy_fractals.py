@@ -31,8 +31,8 @@ class Nd2NzParams(Descriptor):
     d_value: Integer = bits(uint32, high=65535)
     src_nd_matrix_stride: Integer = bits(uint64)
     src_d_value: Integer = bits(uint64)
-    dst_nz_c0_stride: Integer = bits(uint16, low=1, high=16384)
-    dst_nz_n_stride: Integer = bits(uint16, low=1, high=16384)
+    dst_nz_c0_stride: Integer = bits(uint16, 1, low=1, high=16384)
+    dst_nz_n_stride: Integer = bits(uint16, 1, low=1, high=16384)
     dst_nz_matrix_stride: Integer = bits(uint32)
 
 

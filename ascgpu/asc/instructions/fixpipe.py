@@ -201,13 +201,12 @@ class _Copy:
             halves = [let(cast(self.word >> shift, uint32)) for shift in (0, 32)]
         if self.mode.words and src.dtype is int32 and this_core().chip.arch == 2201:
             x = quantisation.narrowed_first(x, halves[1])
-        x = where(self.relu & (x < 0), 0, x)
+        dropped = self.relu & (x < 0)
         if self.mode.words:
-            x = (
-                quantisation.to_half(x, halves[0])
-                if dst.dtype is float16
-                else quantisation.to_byte(x, *halves)
-            )
+            y = quantisation.scale(x, where(dropped, 0, halves[0]))
+            x = quantisation.to_half(y) if dst.dtype is float16 else quantisation.to_byte(y, halves[1])
+        else:
+            x = where(dropped, 0, x)
         store(extents([axis.extent for axis in axes]), (target, cast(x, dst.dtype)))
 
 

@@ -12,6 +12,9 @@ from ..define import forms, instruction, wide, within
 from ..signatures import Integer
 from .repeats import VectorMask
 
+MASK_PLACEHOLDER = 0
+"""For the `mask` of such a call, which ignores it."""
+
 
 class MaskMode(enum.Enum):
     NORMAL = enum.auto()

@@ -61,11 +61,12 @@ def _unfold(name: str, tensor: LocalTensor, plain: Memory, dtype: DType, *axes: 
 
 
 def _require_room(name: str, tensor: LocalTensor, nbytes: Expr) -> None:
-    size = this_core().chip.memories[tensor.where]
+    memory = tensor.where
+    size = this_core().chip.memories[memory]
     require(
         nbytes <= size,
         "local-out-of-bounds",
-        lambda needed: f"At these sizes `{name}` takes {needed} bytes of {tensor.where}, which has {size}.",
+        lambda needed: f"At these sizes `{name}` takes {needed} bytes of {memory}, which has {size}.",
         nbytes,
         severity=Severity.FATAL,
     )

@@ -40,6 +40,11 @@ def ascend_is_aiv() -> bool:
     return not ascend_is_aic()
 
 
+def get_npu_arch() -> int:
+    """Ascend C's `__NPU_ARCH__`: 2002, 2201 or 3510."""
+    return this_core().chip.arch
+
+
 def get_vec_len() -> int:
     """Bytes in a vector register; 0 on chips that have none."""
     return VECTOR if this_core().chip.arch == 3510 else 0
