@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-Kind = Literal["bool", "int", "uint", "float", "complex"]
+Kind = Literal["bool", "int", "uint", "float", "complex", "code"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,14 +49,16 @@ class DType:
 
     @cached_property
     def numpy(self) -> np.dtype[Any]:
-        if self.name == "bfloat16":
+        if self in (hifloat8, int4x2):
+            return np.dtype(np.uint8)  # NumPy has no such types
+        if self is bfloat16 or self.kind == "code":
             import_module("ml_dtypes")  # which teaches NumPy the name; late, because it is slow to import
         return np.dtype(self.name)
 
     @cached_property
     def storage(self) -> np.dtype[Any]:
-        """The NumPy type that holds an IR value: a 16-bit float is held as its bits."""
-        return np.dtype(np.uint16) if self.is_narrow_float else self.numpy
+        """The NumPy type that holds an IR value: a 16-bit float or a code is held as its bits."""
+        return unsigned(self.size).numpy if self.is_narrow_float or self.kind == "code" else self.numpy
 
 
 bool_ = DType("bool", "bool", 1)
@@ -74,13 +76,19 @@ float32 = DType("float32", "float", 4)
 float64 = DType("float64", "float", 8)
 complex64 = DType("complex64", "complex", 8)
 complex128 = DType("complex128", "complex", 16)
+float8_e4m3fn = DType("float8_e4m3fn", "code", 1)
+float8_e5m2 = DType("float8_e5m2", "code", 1)
+hifloat8 = DType("hifloat8", "code", 1)
+int4x2 = DType("int4x2", "code", 1)
 
 SIGNED = (int8, int16, int32, int64)
 UNSIGNED = (uint8, uint16, uint32, uint64)
 FLOATS = (float16, bfloat16, float32, float64)
 ALL = (bool_, *SIGNED, *UNSIGNED, *FLOATS, complex64, complex128)
+CODES = (float8_e4m3fn, float8_e5m2, hifloat8, int4x2)
+"""Kernels can move these and multiply them on the cube, but they are no scalar types."""
 
-_KNOWN: dict[Any, DType] = {dtype.name: dtype for dtype in ALL}
+_KNOWN: dict[Any, DType] = {dtype.name: dtype for dtype in (*ALL, *CODES)}
 
 
 def of(spec: Any) -> DType:

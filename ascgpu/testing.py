@@ -22,7 +22,7 @@ _SHOWN = 5
 
 
 def assert_close(actual: Any, expected: Any, *, rtol: float | None = None, atol: float | None = None) -> None:
-    """Raise `AssertionError`, with the first mismatches, unless `|actual - expected| <= atol + rtol * |expected|`.
+    """Fail, showing the first mismatches, unless `|actual - expected| <= atol + rtol * |expected|`.
 
     The dtype of `actual` decides the tolerances; for integers they are 0. Every element must pass, where the
     standard lets 1% fail. NaNs and infinities must be in the same places.
@@ -50,5 +50,6 @@ def assert_close(actual: Any, expected: Any, *, rtol: float | None = None, atol:
             for index in wrong[:_SHOWN].tolist()
         )
         raise AssertionError(
-            f"{len(wrong)} of {actual.size} elements differ ({dtype}, rtol {rtol:g}, atol {atol:g}):{''.join(lines)}"
+            f"{len(wrong)} of {actual.size} elements differ ({dtype}, rtol {rtol:g}, atol {atol:g}):"
+            + "".join(lines)
         )

@@ -1,8 +1,10 @@
 import ast
+import re
 from importlib.util import resolve_name
 from pathlib import Path
 
 import ascgpu
+from ascgpu import asc
 
 LAYERS = ["drivers", "memory", "ir", "formulas", "check", "backends", "runtime", "asc", "ops", "acl"]
 ON_TOP = {"__init__", "__main__", "alias", "cli", "demo", "testing"}
@@ -32,3 +34,22 @@ def test_each_layer_imports_only_those_below_it():
             if upward or (package == "cupy" and layer != "drivers"):
                 wrong.append((path.name, package, name))
     assert wrong == []
+
+
+def test_no_backend_names_an_instruction():
+    names = {
+        name
+        for module in (asc, asc.reg)
+        for name in vars(module)
+        if "_" in name.strip("_") and name.islower()
+    }
+    names = {name for name in names if not name.startswith("float8")} | {
+        "mmad",
+        "fixpipe",
+        "duplicate",
+        "printf",
+    }
+    assert {"data_copy_pad", "load_align"} < names
+    for path in (ROOT / "backends").rglob("*.[ph]*"):
+        if path.suffix in (".py", ".h"):
+            assert not names & set(re.findall(r"\w+", path.read_text(encoding="utf-8"))), path

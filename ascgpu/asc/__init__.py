@@ -6,9 +6,13 @@ from ..dtypes import (
 from ..dtypes import (
     bfloat16,
     bool_,
+    float8_e4m3fn,
+    float8_e5m2,
     float16,
     float32,
     float64,
+    hifloat8,
+    int4x2,
     int8,
     int16,
     int32,
@@ -39,14 +43,17 @@ from .instructions.data_copy_pad import (
 )
 from .instructions.debug import ShapeInfo, ascendc_assert, dump_tensor, printf, trap
 from .instructions.fixpipe import (
-    DataCopyCO12DstParams,
-    FixpipeConfig,
-    FixpipeParamsV220,
-    QuantModes,
     fixpipe,
     set_fix_pipe_config,
     set_fix_pipe_pre_quant_flag,
     set_fixpipe_nz2nd_flag,
+)
+from .instructions.fixpipe_params import (
+    DataCopyCO12DstParams,
+    FixpipeConfig,
+    FixpipeParamsArch3510,
+    FixpipeParamsV220,
+    QuantModes,
 )
 from .instructions.image_to_columns import LoadData3DParamsV2, LoadDataRepeatParam, set_load_data_repeat
 from .instructions.load_data import (

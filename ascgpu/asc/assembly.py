@@ -68,7 +68,7 @@ class Assembler:
         )
 
     def _traces(self, kernel_type: KernelType | None) -> list[_Trace]:
-        """One for each side that the kernel has. Unless its type is given, the instructions it uses decide."""
+        """One for each side that the kernel has. Unless its type is given, its instructions decide."""
         if kernel_type is None or self.chip.arch == 2002:
             alone = self._trace(KernelType.AIV_ONLY, "vector")
             used = set(alone.core.sides_used)

@@ -34,7 +34,7 @@ class _NotOnThisCore(Exception):
 
 
 def is_on(side: str) -> bool:
-    """Whether this core does the work of the `cube` or the `vector` side, which the kernel is noted to use."""
+    """Whether this core does the `cube` or the `vector` side's work. It notes that the kernel has some."""
     core = this_core()
     core.sides_used.add(side)
     return core.side == side or core.chip.arch == 2002

@@ -1,6 +1,6 @@
 """The log that kernels print through. Each core appends to a part of its own, and the host sorts it out.
 
-A part is words: how many follow, then entries. An entry is its block, its printer, its bytes' count, its bytes.
+A part is words: how many follow, then entries. An entry is its block, its printer, its length, its bytes.
 """
 
 from __future__ import annotations

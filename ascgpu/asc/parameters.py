@@ -37,7 +37,7 @@ def kind_of(name: str, value: Any, is_constant: bool) -> Kind:
         return Kind("pointer", uint8)
     if home_of(value) is not None:
         return Kind("pointer", _dtype_of(name, value))
-    if isinstance(value, np.generic):
+    if isinstance(value, np.generic) and _dtype_of(name, value).kind != "code":
         return Kind("scalar", _dtype_of(name, value))
     if isinstance(value, int) and not isinstance(value, enum.Enum):
         if not int32.limits[0] <= value <= int32.limits[1]:

@@ -1,6 +1,7 @@
 """Lists of tensors in global memory: made on the host, read in a kernel.
 
-In 64-bit words: the byte offset of the addresses; each tensor's rank and index, then its extents; the addresses.
+In 64-bit words: the byte offset of the addresses; for each tensor its rank and index, then its extents;
+the addresses.
 """
 
 from __future__ import annotations
@@ -116,7 +117,7 @@ class ListTensorDesc(Stateful):
     def init(
         self, data: GlobalAddress, length: Integer = _UNCHECKED, shape_size: Integer = _UNCHECKED
     ) -> None:
-        """`length` is the list's bytes, which hold its reads; `shape_size`, if given, must be its tensors' number."""
+        """Reads stay within `length` bytes; `shape_size`, if given, must be the number of tensors."""
         self.words = GlobalTensor(GlobalAddress(data, uint64), wide(length) // uint64.size)
         expected = wide(shape_size)
 

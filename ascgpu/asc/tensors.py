@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from ..check.require import require
 from ..chips import BLOCK
-from ..dtypes import DType, bool_, int32, int64, uint8, uint32, uint64
+from ..dtypes import DType, int32, int64, uint8, uint32, uint64
 from ..errors import CompileError
 from ..ir.access import GLOBAL, ZERO, Access, Bounds, Memory
 from ..ir.arithmetic import all_ones, cast, const
@@ -120,7 +120,7 @@ class Tensor(Stateful):
     def _element(self, index: Integer) -> Access:
         scalar = self.where in ("GM", "UB")
         require(scalar, "wrong-position", f"The scalar unit cannot reach {self.where}.")
-        dtype = uint8 if self.dtype is bool_ else self.dtype  # not every byte is a valid bool
+        dtype = uint8 if self.dtype.kind in ("bool", "code") else self.dtype  # not every byte is a valid bool
         return self.access("tensor", dtype=dtype, at=in_bytes(index, dtype), align=1)
 
     def _get(self, index: Integer) -> Expr:

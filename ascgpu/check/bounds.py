@@ -18,7 +18,9 @@ from ..ir.statements import Program, Statement, shape_of
 from .kinds import Severity
 from .require import level, report, require
 
-_MAX_LANES, _MAX_CLIPPED_LANES = 1 << 31, 1 << 22
+_MAX_LANES = 1 << 26
+_MAX_SINGLE_LANES = 1 << 21
+"""Where each lane has to be looked at. It is still more than any local memory has bytes."""
 _FAR = 1 << 60
 """Within this many bytes of the base, address arithmetic cannot wrap."""
 
@@ -31,6 +33,8 @@ def enforce_bounds(program: Program, arguments: Sequence[str]) -> Program:
         accesses = [(each, "reads") for each in statement.reads] + [
             (each, "writes") for each in statement.writes
         ]
+        if any(each.bounds and (each.mask is not None or each.index is not None) for each, _ in accesses):
+            _limit_lanes(shape, _MAX_SINGLE_LANES)
         # At `warn`, a check must not stray either when it loads an index or a mask.
         clipped = Substitution(_load_clipped, _clip)
         guarded = clipped.expression if level() == "warn" else lambda node: node
@@ -44,7 +48,7 @@ def enforce_bounds(program: Program, arguments: Sequence[str]) -> Program:
             return
 
         def run_clipped() -> None:
-            _limit_lanes(shape, _MAX_CLIPPED_LANES)
+            _limit_lanes(shape, _MAX_SINGLE_LANES)
             emit(clipped.statement(statement))
 
         _limit_lanes(shape, _MAX_LANES)

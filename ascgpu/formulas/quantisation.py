@@ -1,6 +1,6 @@
 """Quantisation by a 64-bit scale word, which arrives as its low and high uint32.
 
-Bits 13-31 are a float32 scale. 32-36 ask for a shift first, 37-45 are an offset, and 46 picks a signed result.
+Bits 13-31 are a float32 scale. 32-36 ask for a shift first, 37-45 are an offset, and 46 picks int8.
 """
 
 from __future__ import annotations

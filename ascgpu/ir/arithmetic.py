@@ -217,6 +217,8 @@ def cast(value: Value, dtype: DType) -> Expr:
 
     A 16-bit float is reached by way of float32.
     """
+    if dtype.kind == "code":
+        raise TypeError(f"{dtype} is no scalar type; reinterpret the tensor as uint8 to work on its bits")
     if not isinstance(value, Expr):
         return const(value, dtype)
     if value.dtype is dtype:

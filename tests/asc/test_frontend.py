@@ -219,7 +219,7 @@ def test_a_name_that_starts_as_a_literal_is_a_run_time_value_in_its_loop(interpr
         for i in range(start, 0, step):
             if i == 1:
                 put(out, 100 // turns + turns.cast(asc.int64))
-            turns += 1
+            turns = turns + 1
 
     assert result_of(kernel, np.uint32(5), -1) == [29]
 

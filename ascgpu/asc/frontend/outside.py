@@ -53,8 +53,8 @@ def admit(value: Any) -> Any:
         return admit(value.value)
     if isinstance(value, np.generic) and not isinstance(value, str):
         dtype = dtypes.of(value.dtype)
-        if dtype.kind == "complex":
-            raise CompileError("Kernels do not take complex numbers.")
+        if dtype.kind in ("complex", "code"):
+            raise CompileError(f"Kernels do not take {dtype} scalars.")
         return Const(value.view(dtype.storage), dtype)
     if isinstance(value, np.dtype):
         return dtypes.of(value)

@@ -47,4 +47,5 @@ class Arena(Stateful):
 
 def _line(place: Location, size: Expr) -> str:
     called = f" (called from line {place.caller.lineno})" if place.caller else ""
-    return f"\n  {'?' if known(size) is None else known(size):>8}  line {place.lineno}{called}: {place.line.strip()}"
+    nbytes = "?" if known(size) is None else known(size)
+    return f"\n  {nbytes:>8}  line {place.lineno}{called}: {place.line.strip()}"

@@ -66,7 +66,7 @@ def by_count(dst: Tensor, src: Tensor, count: Integer) -> None:
 def by_pieces(dst: Tensor, src: Tensor, repeat_params: DataCopyParams) -> None:
     """Copy equal pieces, with a gap between them on each side.
 
-    Into the fixpipe buffer, `block_len` and `dst_stride` count 128 bytes, and both strides run from start to start.
+    Into the fixpipe buffer, `block_len` and `dst_stride` count 128 bytes, and strides are start to start.
     """
     path = take_path(dst, src, *_PLAIN, "L1 FIXBUF")
     same_dtype(dst=dst, src=src)

@@ -13,7 +13,7 @@ from ..descriptors import Descriptor, bits
 from ..signatures import Integer
 from ..tensors import GlobalTensor, LocalTensor, Tensor
 from .transfer import Axis, fill, require_apart, take_path, transfer
-from .types import B16_B32, COMMON, WITH_B64
+from .types import B16_B32, ON_CUBE, WITH_B64
 
 _GROUP = 16
 """Columns in a group on the way to ND, whatever the type."""
@@ -23,7 +23,8 @@ _GROUP = 16
 class Nd2NzParams(Descriptor):
     """`nd_num` matrices of `n_value` rows and `d_value` columns.
 
-    `dst_nz_c0_stride` (between column groups) and `dst_nz_n_stride` (between rows) count blocks; the rest, elements.
+    `dst_nz_c0_stride` (between column groups) and `dst_nz_n_stride` (between rows) count blocks.
+    The other strides count elements.
     """
 
     nd_num: Integer = bits(uint16, high=4095)
@@ -38,7 +39,7 @@ class Nd2NzParams(Descriptor):
 
 @stateful
 class Nz2NdParamsFull(Descriptor):
-    """`src_nd_matrix_stride` counts 256 elements and `src_n_stride` 16; the destination's strides count elements."""
+    """`src_nd_matrix_stride` counts 256 elements and `src_n_stride` 16; the others count elements."""
 
     nd_num: Integer = bits(uint16, 1, high=4095)
     n_value: Integer = bits(uint16, high=8192)
@@ -52,7 +53,7 @@ class Nz2NdParamsFull(Descriptor):
 def nd_to_nz(dst: LocalTensor, src: Tensor, intri_params: Nd2NzParams) -> None:
     """Lay each block of a row in its own group of columns. Zeros fill a row's last block."""
     take_path(dst, src, "GM L1", "GM UB", "UB L1")
-    supported(same_dtype(dst=dst, src=src), COMMON)
+    supported(same_dtype(dst=dst, src=src), ON_CUBE)
     params, size = intri_params.read(), dst.dtype.size
     if this_core().chip.arch != 3510:
         for name in ("src_nd_matrix_stride", "src_d_value", "dst_nz_matrix_stride"):

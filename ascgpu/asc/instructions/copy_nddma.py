@@ -8,7 +8,7 @@ from ...check.require import require
 from ...dtypes import int64, uint8, uint16, uint32, uint64
 from ...errors import CompileError
 from ...ir.access import ZERO
-from ...ir.arithmetic import bitcast, cast, where
+from ...ir.arithmetic import cast, where
 from ...ir.builder import let, stateful
 from ...ir.control import branch
 from ...ir.expr import Expr
@@ -16,7 +16,7 @@ from ..define import fit, instruction, on_chips, same_dtype, supported, wide, wi
 from ..descriptors import Descriptor, bits
 from ..signatures import Integer, Number, check_argument
 from ..tensors import GlobalTensor, LocalTensor
-from .transfer import Axis, element_of, fill, take_path, transfer
+from .transfer import Axis, bits_of, element_of, fill, take_path, transfer
 from .types import WITH_B64
 
 _MAX_AXES = 5
@@ -32,7 +32,7 @@ _FIELDS = {
 
 @stateful
 class NdDmaLoopInfo(Descriptor):
-    """A list for each field, innermost axis first, in elements. The last two are the padding before and after."""
+    """A list for each field, innermost axis first, in elements. The last two pad before and after."""
 
     loop_src_stride: Sequence[Integer]
     loop_dst_stride: Sequence[Integer]
@@ -93,9 +93,7 @@ def by_loops(
     totals = [wide(sum(parts, ZERO)) for parts in zip(before, sizes, after, strict=True)]
     _require_distinct(strides, totals)
     unit = element_of(dst)
-    constant = let(
-        bitcast(cast(check_argument("constant_value", params.constant_value, Number), dst.dtype), unit)
-    )
+    constant = let(bits_of(check_argument("constant_value", params.constant_value, Number), dst.dtype))
     if unit.size == 8:
         within("constant_value", cast(constant, int64), 0, 0)
 

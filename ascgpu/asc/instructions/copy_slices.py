@@ -25,7 +25,7 @@ _MAX_AXES = 8
 
 @stateful
 class SliceInfo(Descriptor):
-    """One axis: runs from `start_index` to `end_index`, which is included, with a gap of `stride` between them.
+    """One axis: runs from `start_index` through `end_index`, with a gap of `stride` between them.
 
     On the innermost axis a run is `burst_len` blocks; on the others it is one row.
     """

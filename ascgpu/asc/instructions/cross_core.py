@@ -58,7 +58,8 @@ def _flag(flag_id: Integer) -> Expr:
 def cross_core_set_flag(flag_id: Integer, mode_id: Constant, pipe: PipeID) -> None:
     """Mode 0: among all cores of this side. 1: between a block's vector cores.
 
-    2: between its cube core and both of those. 4: between the cube core and one, the second's ids being 16 higher.
+    2: between its cube core and both of those. 4: between the cube core and one of them; the cube
+    core knows the second's flags by ids that are 16 higher.
     """
     core = this_core()
     if mode_id not in _SETS or (mode_id == 4 and core.chip.arch != 3510):

@@ -7,7 +7,7 @@ import enum
 from ...chips import BLOCK
 from ...dtypes import DType, bool_, float64, int64, uint8, uint16, uint32, uint64, unsigned
 from ...errors import CompileError
-from ...ir.arithmetic import all_ones, as_expr, bitcast, cast, const, maximum, where
+from ...ir.arithmetic import all_ones, as_expr, cast, const, maximum, where
 from ...ir.builder import let, load, stateful
 from ...ir.control import branch
 from ...ir.expr import Expr
@@ -19,7 +19,7 @@ from ..signatures import Integer, Number, check_argument
 from ..tensors import GlobalTensor, LocalTensor
 from .copy_blocks import DataCopyParams
 from .loop_mode import in_loop_mode
-from .transfer import Axis, fill, take_path, transfer
+from .transfer import Axis, bits_of, fill, take_path, transfer
 
 
 @stateful
@@ -103,19 +103,14 @@ def _padding_bits(padding: DataCopyPadExtParams | DataCopyPadParams, dtype: DTyp
         return cast(padding.padding_value, word)
     if check_argument("dtype", padding.dtype, DType) is not dtype:
         raise CompileError(f"`pad_params` is for {padding.dtype}, but the tensors are {dtype}.")
-    return _bits_of(check_argument("padding_value", padding.padding_value, Number), dtype)
-
-
-def _bits_of(number: Number, dtype: DType) -> Expr:
-    value, word = cast(number, dtype), unsigned(dtype.size)
-    return cast(value, word) if dtype is bool_ else bitcast(value, word)
+    return bits_of(check_argument("padding_value", padding.padding_value, Number), dtype)
 
 
 def _filler(padding: DataCopyPadExtParams | DataCopyPadParams, dtype: DType) -> Expr:
     state, is_pad, value = _PadValue.of_core(), wide(padding.is_pad) != 0, _padding_bits(padding, dtype)
     if dtype.size == 8:
         within("padding_value", where(is_pad, cast(value, int64), 0), 0, 0)
-    preset = _bits_of(state.real if dtype.kind == "float" else state.whole, dtype)
+    preset = bits_of(state.real if dtype.kind == "float" else state.whole, dtype)
     return let(where(is_pad, value, where(state.is_set, preset, all_ones(value.dtype))), "filler")
 
 

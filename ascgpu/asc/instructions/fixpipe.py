@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import enum
 from collections.abc import Callable
 from typing import NamedTuple
 
 from ...check.require import require
 from ...chips import BLOCK
-from ...dtypes import DType, bfloat16, bool_, float16, float32, int8, int32, uint8, uint16, uint32, uint64
+from ...dtypes import bool_, float16, float32, int32, uint16, uint32, uint64
 from ...errors import CompileError
 from ...formulas import quantisation
 from ...ir.access import ZERO
@@ -17,69 +16,31 @@ from ...ir.builder import let, load, stateful, store
 from ...ir.control import branch
 from ...ir.expr import Expr, Value
 from ..core import CoreState, this_core
-from ..define import fit, forms, in_memory, instruction, multiple_of, runs_on, supported, wide, within
-from ..descriptors import Descriptor, bits
+from ..define import (
+    fit,
+    forms,
+    in_memory,
+    instruction,
+    multiple_of,
+    on_chips,
+    runs_on,
+    supported,
+    wide,
+    within,
+)
 from ..enums import TPosition
 from ..signatures import Integer, check_argument
 from ..tensors import GlobalTensor, LocalTensor
+from .fixpipe_params import (
+    DataCopyCO12DstParams,
+    FixpipeConfig,
+    FixpipeParamsArch3510,
+    FixpipeParamsV220,
+    QuantModes,
+)
 from .transfer import extents, require_apart, take_path
 
 _SIDE = 16
-_B8 = (int8, uint8)
-
-
-class QuantModes(enum.Enum):
-    """The type in L0C, the types in GM, and whether there is one scale word or one for each column."""
-
-    NoQuant = (None, (), None)
-    F322F16 = (float32, (float16,), None)
-    F322BF16 = (float32, (bfloat16,), None)
-    DEQF16 = (int32, (float16,), "scalar")
-    VDEQF16 = (int32, (float16,), "vector")
-    QF322B8_PRE = (float32, _B8, "scalar")
-    VQF322B8_PRE = (float32, _B8, "vector")
-    REQ8 = (int32, _B8, "scalar")
-    VREQ8 = (int32, _B8, "vector")
-
-    def __init__(self, source: DType | None, targets: tuple[DType, ...], words: str | None) -> None:
-        self.source, self.targets, self.words = source, targets, words
-
-
-class FixpipeConfig(enum.Enum):
-    cfg_nz = enum.auto()
-    cfg_row_major = enum.auto()
-
-
-@stateful
-class DataCopyCO12DstParams(Descriptor):
-    """`src_stride` counts rows of 16. `dst_stride` counts elements with `nz2nd_en`, and else blocks."""
-
-    n_size: Integer = bits(uint16, high=4095)
-    m_size: Integer = bits(uint16)
-    dst_stride: Integer = bits(uint32, low=1)
-    src_stride: Integer = bits(uint16)
-    quant_pre: QuantModes = QuantModes.NoQuant
-    relu_pre: Integer = bits(uint8, high=1)
-    channel_split: Integer = bits(uint8)
-    nz2nd_en: Integer = bits(uint8)
-
-
-@stateful
-class FixpipeParamsV220(Descriptor):
-    """As `DataCopyCO12DstParams`, but with `src_stride` first, and with the scale and the matrices' strides."""
-
-    n_size: Integer = bits(uint16, high=4095)
-    m_size: Integer = bits(uint16)
-    src_stride: Integer = bits(uint16)
-    dst_stride: Integer = bits(uint32, low=1)
-    quant_pre: QuantModes = QuantModes.NoQuant
-    deq_scalar: Integer = bits(uint64)
-    nd_num: Integer = bits(uint16, 1)
-    src_nd_stride: Integer = bits(uint16, high=512)
-    dst_nd_stride: Integer = bits(uint16)
-    relu_en: Integer = bits(uint8, high=1)
-    unit_flag: Integer = bits(uint8, high=3)
-    is_channel_split: Integer = bits(uint8)
 
 
 class _Axis(NamedTuple):
@@ -93,7 +54,7 @@ class _Axis(NamedTuple):
 
 @stateful
 class _Settings(CoreState):
-    """What `data_copy` takes from earlier calls. The matrices' number and the scales' address are -1 until set."""
+    """What `data_copy` takes from earlier calls. A count or an address is -1 until it is set."""
 
     word: Expr = ZERO
     has_word: Expr = const(False, bool_)
@@ -160,7 +121,7 @@ class _Copy:
             self._in_groups(2 * _SIDE if self.dst.dtype.size == 1 else _SIDE)
 
     def _in_groups(self, width: int) -> None:
-        """Groups of `width` columns. Taken in pairs of the narrower of the two sides' groups, both are regular."""
+        """Groups of `width` columns. Where those are not L0C's 16, two of one side make one of the other."""
         narrow, size = min(width, _SIDE), self.dst.dtype.size
         pair, pitch = max(width, _SIDE), self.dst_stride * (BLOCK // size)
         multiple_of("n_size", self.n, narrow)
@@ -251,10 +212,17 @@ def _with_scales(
         in_memory("L1", cbuf_workspace=cbuf_workspace)
         supported(cbuf_workspace.dtype, (uint64,))
         copy.scales = cbuf_workspace
+    in_elements = isinstance(params, FixpipeParamsArch3510)
+    if in_elements:
+        on_chips("FixpipeParamsArch3510", 3510)
     if config is FixpipeConfig.cfg_row_major:
-        copy.row_major(_Axis(params.nd_num, params.dst_nd_stride, params.src_nd_stride * _SIDE * _SIDE))
-    else:
-        copy.fractal(params.is_channel_split)
+        unit = _SIDE if in_elements else _SIDE * _SIDE
+        copy.row_major(_Axis(params.nd_num, params.dst_nd_stride, params.src_nd_stride * unit))
+        return
+    if in_elements:
+        multiple_of("dst_stride", copy.dst_stride, BLOCK // dst.dtype.size)
+        copy.dst_stride = wide(copy.dst_stride // (BLOCK // dst.dtype.size))
+    copy.fractal(params.is_channel_split)
 
 
 def _plain(

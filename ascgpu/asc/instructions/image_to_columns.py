@@ -11,10 +11,10 @@ from collections.abc import Sequence
 from ...check.kinds import Severity
 from ...check.require import require
 from ...chips import BLOCK
-from ...dtypes import int32, uint8, uint16, uint64, unsigned
+from ...dtypes import int32, uint8, uint16, uint64
 from ...errors import CompileError
 from ...ir.access import ONE, ZERO
-from ...ir.arithmetic import all_of, bitcast, cast, maximum, where
+from ...ir.arithmetic import all_of, cast, maximum, where
 from ...ir.builder import let, load, stateful, store
 from ...ir.control import count
 from ...ir.expr import Expr, Lane
@@ -23,7 +23,7 @@ from ..define import fit, instruction, multiple_of, same_dtype, supported, wide
 from ..descriptors import Descriptor, bits
 from ..signatures import Integer, Number, check_argument
 from ..tensors import LocalTensor
-from .transfer import require_apart, take_path
+from .transfer import bits_of, require_apart, take_path
 from .types import COMMON
 
 _WORDS = BLOCK // uint64.size
@@ -112,9 +112,7 @@ def by_image(dst: LocalTensor, src: LocalTensor, params: LoadData3DParamsV2) -> 
         require_apart("set_load_data_repeat's dst_stride", blocks, block_pitch, fractals)
     else:
         block_pitch, fractal_pitch = ONE, blocks
-    element = bitcast(
-        cast(check_argument("pad_value", params.pad_value, Number), dst.dtype), unsigned(dst.dtype.size)
-    )
+    element = bits_of(check_argument("pad_value", params.pad_value, Number), dst.dtype)
     padding = let(cast(element, uint64) * (uint64.limits[1] // element.dtype.limits[1]))
 
     def narrow(value: Integer) -> Expr:

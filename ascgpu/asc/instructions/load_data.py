@@ -24,7 +24,7 @@ from ..signatures import Integer
 from ..tensors import LocalTensor, Tensor
 from .image_to_columns import by_image
 from .transfer import Axis, element_of, require_apart, take_path, transfer
-from .types import COMMON
+from .types import ON_CUBE
 
 FRACTAL = 512
 _INTO_L0 = ("L1 L0A", "L1 L0B")
@@ -117,7 +117,7 @@ def _signed(stride: Integer, addr_mode: Integer) -> Expr:
 def _by_repeats(dst: LocalTensor, src: Tensor, params: LoadData2DParams) -> None:
     """Copy one fractal for each repeat, transposing it if asked."""
     path = take_path(dst, src, *_INTO_L0, "GM L1", "GM L0A", "GM L0B")
-    supported(same_dtype(dst=dst, src=src), COMMON)
+    supported(same_dtype(dst=dst, src=src), ON_CUBE)
     params = params.read()
     gap = 0 if this_core().chip.arch == 3510 else params.dst_gap
     repeats = Axis(params.repeat_times, 1 + gap, _signed(params.src_stride, params.addr_mode))
@@ -136,7 +136,7 @@ def _by_rectangle(dst: LocalTensor, src: Tensor, params: LoadData2DParamsV2) -> 
     """Copy a rectangle of fractals on dav-3510, transposing the whole of it if asked."""
     path = take_path(dst, src, *_INTO_L0, "GM L1")
     on_chips("LoadData2DParamsV2", 3510)
-    supported(same_dtype(dst=dst, src=src), COMMON)
+    supported(same_dtype(dst=dst, src=src), ON_CUBE)
     params = params.read()
     if path not in _INTO_L0:
         within("if_transpose", wide(params.if_transpose), 0, 0)
@@ -174,7 +174,7 @@ def load_data_with_transpose(
 ) -> None:
     """Transpose one square for each repeat."""
     take_path(dst, src, *_INTO_L0[this_core().chip.arch == 3510 :])
-    supported(same_dtype(dst=dst, src=src), {2201: COMMON, 3510: COMMON})
+    supported(same_dtype(dst=dst, src=src), {2201: ON_CUBE, 3510: ON_CUBE})
     params = params.read()
     if isinstance(params, LoadData2dTransposeParamsV2):
         on_chips("LoadData2dTransposeParamsV2", 3510)

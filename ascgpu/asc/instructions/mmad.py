@@ -8,8 +8,23 @@ from typing import NamedTuple
 from ...check.kinds import Severity
 from ...check.require import require
 from ...chips import BLOCK, Chip
-from ...dtypes import DType, bfloat16, float16, float32, int8, int32, int64, uint8, uint16
+from ...dtypes import (
+    DType,
+    bfloat16,
+    float8_e4m3fn,
+    float8_e5m2,
+    float16,
+    float32,
+    hifloat8,
+    int4x2,
+    int8,
+    int32,
+    int64,
+    uint8,
+    uint16,
+)
 from ...errors import CompileError
+from ...formulas.codes import DECODERS
 from ...ir.access import Access, Memory, Scope, as_shape
 from ...ir.arithmetic import all_of, cast
 from ...ir.builder import emit, load, stateful, store
@@ -24,7 +39,12 @@ from ..signatures import Integer
 from ..tensors import LocalTensor
 from .transfer import Axis
 
-_SUMS = {int8: int32, float16: float32, bfloat16: float32, float32: float32}
+_FP8 = (float8_e4m3fn, float8_e5m2)
+_TYPES = {
+    2002: (int8, float16),
+    2201: (int8, float16, bfloat16, float32, int4x2),
+    3510: (int8, float16, bfloat16, float32, *_FP8, hifloat8),
+}
 _SIDE = 16
 
 
@@ -50,14 +70,24 @@ class _Plain(NamedTuple):
 
 @cache
 def _plain(chip: Chip) -> _Plain:
-    sizes = (4 * chip.memories["L0A"], 4 * chip.memories["L0B"], chip.memories["L0C"])
+    growth = 8 if int4x2 in _TYPES[chip.arch] else 4  # from a byte to 32-bit numbers
+    sizes = (growth * chip.memories["L0A"], growth * chip.memories["L0B"], chip.memories["L0C"])
     return _Plain(*(Memory(name, Scope.SLOT, size) for name, size in zip(_Plain._fields, sizes, strict=True)))
 
 
-def _unfold(name: str, tensor: LocalTensor, plain: Memory, dtype: DType, *axes: Axis) -> None:
-    source = tensor.access(name, [axis.src_stride for axis in axes])
-    target = Access(plain, dtype, strides=tuple(wide(axis.dst_stride) for axis in axes))
-    store([axis.extent for axis in axes], (target, cast(load(source), dtype)))
+def _unfold(name: str, tensor: LocalTensor, plain: Memory, dtype: DType, along_k: Value, *axes: Axis) -> None:
+    """Widen an operand. `along_k` is the plain matrix's stride between the two numbers of an int4x2."""
+    decode = DECODERS.get(tensor.dtype)
+    source = load(tensor.access(name, [axis.src_stride for axis in axes], dtype=uint8 if decode else None))
+    numbers, strides = (
+        decode(source) if decode else [cast(source, dtype)],
+        tuple(wide(axis.dst_stride) for axis in axes),
+    )
+    targets = (
+        Access(plain, dtype, offset=wide(wide(along_k) * each * dtype.size), strides=strides)
+        for each in range(2)
+    )
+    store([axis.extent for axis in axes], *zip(targets, numbers, strict=False))
 
 
 def _require_room(name: str, tensor: LocalTensor, nbytes: Expr) -> None:
@@ -76,11 +106,12 @@ def _with_bias(
     dst: LocalTensor, fm: LocalTensor, filter: LocalTensor, bias: LocalTensor | None, params: MmadParams
 ) -> None:
     """With `bias`, a row in the bias table or a matrix in L0C, the product is added to that."""
-    chip = this_core().chip
     for memory, operand in (("L0C", {"dst": dst}), ("L0A", {"fm": fm}), ("L0B", {"filter": filter})):
         in_memory(memory, **operand)
-    supported(same_dtype(fm=fm, filter=filter), _SUMS.keys() if chip.arch != 2002 else (int8, float16))
-    total = _SUMS[fm.dtype]
+    supported(
+        fm.dtype if fm.dtype in _FP8 and filter.dtype in _FP8 else same_dtype(fm=fm, filter=filter), _TYPES
+    )
+    total = int32 if fm.dtype in (int8, int4x2) else float32
     if dst.dtype is not total or (bias is not None and bias.dtype is not total):
         raise CompileError(f"The product of {fm.dtype} matrices, and its bias, must be {total}.")
     if bias is not None and bias.where != "L0C":
@@ -95,10 +126,10 @@ def _multiply(
 ) -> None:
     chip, total, per_block = this_core().chip, dst.dtype, BLOCK // fm.dtype.size
     m, n, k, plain = wide(params.m), wide(params.n), wide(params.k), _plain(chip)
-    m1, n1, k1 = (
-        wide((size + (unit - 1)) // unit) for size, unit in ((m, _SIDE), (n, _SIDE), (k, per_block))
-    )
-    pitch, columns = wide(k1 * per_block), wide(n1 * _SIDE)
+    packed = 2 if fm.dtype is int4x2 else 1
+    per_row = per_block * packed  # numbers in a fractal's row
+    m1, n1, k1 = (wide((size + (unit - 1)) // unit) for size, unit in ((m, _SIDE), (n, _SIDE), (k, per_row)))
+    pitch, columns = wide(k1 * per_row), wide(n1 * _SIDE)
     _require_room("fm", fm, m1 * k1 * _SIDE * BLOCK)
     _require_room("filter", filter, n1 * k1 * _SIDE * BLOCK)
     _require_room("dst", dst, m1 * n1 * _SIDE * _SIDE * total.size)
@@ -106,20 +137,15 @@ def _multiply(
     def unfold_matrix() -> None:
         down, along = (1, m1) if chip.arch == 3510 else (k1, 1)  # Nz or Zz, in fractals
         rows = Axis(m1, _SIDE * pitch, down * _SIDE * per_block), Axis(_SIDE, pitch, per_block)
-        _unfold(
-            "fm",
-            fm,
-            plain.left,
-            total,
-            *rows,
-            Axis(k1, per_block, along * _SIDE * per_block),
-            Axis(per_block),
-        )
+        along_row = Axis(k1, per_row, along * _SIDE * per_block), Axis(per_block, packed)
+        _unfold("fm", fm, plain.left, total, 1, *rows, *along_row)
 
-    is_vector = (m == 1) & ((params.disable_gemv == 0) | (chip.arch != 3510))
-    branch(is_vector, lambda: _unfold("fm", fm, plain.left, total, Axis(k)), unfold_matrix)
-    depth = Axis(k1, per_block * columns, per_block * columns), Axis(per_block, columns, 1)
-    _unfold("filter", filter, plain.right, total, *depth, Axis(columns, 1, per_block))
+    def unfold_vector() -> None:
+        _unfold("fm", fm, plain.left, total, 1, Axis((k + (packed - 1)) // packed, packed))
+
+    branch((m == 1) & ((params.disable_gemv == 0) | (chip.arch != 3510)), unfold_vector, unfold_matrix)
+    depth = Axis(k1, per_row * columns, per_block * columns), Axis(per_block, packed * columns, 1)
+    _unfold("filter", filter, plain.right, total, columns, *depth, Axis(columns, 1, per_block))
     emit(Product(total, plain.product, plain.left, plain.right, as_shape([m, columns, k]), pitch))
 
     inside = None if known(n % _SIDE) == 0 else cast(Lane(0) * _SIDE + Lane(2), int64) < n

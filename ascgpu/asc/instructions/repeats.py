@@ -219,7 +219,8 @@ class _Grid:
 
         def check() -> None:
             later = (Lane(1) > 0) & (True if target.mask is None else target.mask)
-            require(~reduce("any", [1, blocks, self.per_block], later), "param-range", message)
+            clash = reduce("any", [1, minimum(blocks, _BLOCKS), self.per_block], later)
+            require(~clash, "param-range", message)
 
         branch(stride == 0, check, rare=True)
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ...check.require import require
 from ...dtypes import DType, uint8, unsigned
-from ...ir.arithmetic import maximum, minimum
+from ...ir.arithmetic import bitcast, cast, maximum, minimum
 from ...ir.builder import current, load, store
 from ...ir.expr import Expr, Value
 from ..core import this_core
@@ -43,7 +43,7 @@ class Axis(NamedTuple):
 
 
 def take_path(dst: Tensor, src: Tensor, *paths: str) -> str:
-    """Put the instruction on the pipe and the core of its path, which must be among those that its form has."""
+    """Put the instruction on the pipe and the core of its path, which must be one that its form has."""
     path, chip = f"{src.where} {dst.where}", this_core().chip
     available = [each for each in paths if chip.arch in _PATHS[each][1]]
     if path not in available:
@@ -65,6 +65,13 @@ def extents(counts: Sequence[Value]) -> list[Expr]:
 def element_of(tensor: Tensor) -> DType:
     """The unit in which to move a tensor's elements without looking at them."""
     return unsigned(tensor.dtype.size)
+
+
+def bits_of(number: Value, dtype: DType) -> Expr:
+    """A padding value as such a unit. For a code, the number is the bits."""
+    if dtype.kind in ("bool", "code"):
+        return cast(cast(number, dtype) if dtype.kind == "bool" else number, uint8)
+    return bitcast(cast(number, dtype), unsigned(dtype.size))
 
 
 def transfer(

@@ -1,6 +1,7 @@
 """Sets of dtypes that instructions take."""
 
 from ...dtypes import (
+    CODES,
     bfloat16,
     float16,
     float32,
@@ -22,3 +23,5 @@ B8_TO_B64 = (*COMMON, int64, uint64)
 """What arithmetic can work on."""
 WITH_B64 = (*B8_TO_B64, float64)
 """What can be moved."""
+ON_CUBE = (*COMMON, *CODES)
+"""What can be moved toward the cube."""

@@ -38,7 +38,7 @@ def copy(
     repeat_params: CopyRepeatParams,
     is_set_mask: Flag = True,
 ) -> None:
-    """Copy masked repeats. In counter mode the mask counts the elements of each repeat, which can pass 8 blocks."""
+    """Copy masked repeats. In counter mode the mask counts each repeat's elements, even past 8 blocks."""
     in_memory("UB", dst=dst, src=src)
     supported(same_dtype(dst=dst, src=src), {2201: B16_B32, 3510: WITH_B64})
     params = repeat_params.read()
@@ -65,7 +65,8 @@ def _converter(dst: LocalTensor, src: LocalTensor, round_mode: RoundMode) -> Lan
             f"{a} to {b} with {' or '.join(mode.name for mode in modes)}" for (a, b), modes in _CASTS.items()
         )
         raise CompileError(
-            f"A cast from {src.dtype} to {dst.dtype} with {round_mode.name} is not implemented. These are: {listing}."
+            f"A cast from {src.dtype} to {dst.dtype} with {round_mode.name} is not implemented. "
+            f"These are: {listing}."
         )
     if bfloat16 in (src.dtype, dst.dtype):
         on_chips("bfloat16", 2201, 3510)

@@ -7,7 +7,7 @@ from .indexed import gather, gather_b, scatter
 from .loads import LoadDist, load_align
 from .mask_moves import MaskDist, mask_gen_with_reg_tensor, move_mask
 from .masks import MaskPattern, MaskReg, create_mask, update_mask
-from .registers import MaskMergeMode, RegTensor
+from .registers import MaskMergeMode, RegTensor, RegTrait
 from .stores import StoreDist, store_align
 from .unaligned import (
     UnalignRegForLoad,

@@ -14,10 +14,10 @@ from ...errors import CompileError
 from ...ir.arithmetic import cast, const, where
 from ...ir.builder import let, load, store
 from ...ir.expr import Expr, Lane
-from ..define import forms, same_dtype, supported
+from ..define import forms, supported
 from ..signatures import Number
 from .masks import MaskReg
-from .registers import MaskMergeMode, RegTensor, register_instruction
+from .registers import MaskMergeMode, RegTensor, lane_type_of, register_instruction
 
 _ZEROING, _MERGING = MaskMergeMode.ZEROING, MaskMergeMode.MERGING
 
@@ -27,7 +27,8 @@ def _write_active(dst: RegTensor, value: Expr, mask: MaskReg | None, rest: Expr)
         dst.write(value)
     else:
         mask.specialise(
-            dst.dtype, lambda active: dst.write(value if active is None else where(active, value, rest))
+            lane_type_of(dst=dst),
+            lambda active: dst.write(value if active is None else where(active, value, rest)),
         )
 
 
@@ -39,14 +40,15 @@ def _inactive(dst: RegTensor, mode: MaskMergeMode) -> Expr:
 def add(
     dst: RegTensor, src0: RegTensor, src1: RegTensor, mask: MaskReg, *, mode: MaskMergeMode = _ZEROING
 ) -> None:
-    same_dtype(dst=dst, src0=src0, src1=src1)
+    lane_type_of(dst=dst, src0=src0, src1=src1)
     _write_active(dst, src0.read() + src1.read(), mask, _inactive(dst, mode))
 
 
 @register_instruction
 def adds(dst: RegTensor, src: RegTensor, scalar: Number, mask: MaskReg) -> None:
     """Inactive lanes become 0."""
-    value = let(cast(scalar, same_dtype(dst=dst, src=src)))
+    lane_type_of(dst=dst, src=src)
+    value = let(cast(scalar, dst.dtype))
     _write_active(dst, src.read() + value, mask, _inactive(dst, _ZEROING))
 
 
@@ -60,13 +62,13 @@ def duplicate(
 @register_instruction
 def select(dst: RegTensor, src0: RegTensor, src1: RegTensor, mask: MaskReg) -> None:
     """`src0` in the active lanes, `src1` in the others."""
-    same_dtype(dst=dst, src0=src0, src1=src1)
+    lane_type_of(dst=dst, src0=src0, src1=src1)
     _write_active(dst, src0.read(), mask, src1.read())
 
 
 def _move_lanes(dst: RegTensor, src: RegTensor, mask: MaskReg | None = None) -> None:
     """Inactive lanes keep what they hold."""
-    same_dtype(dst=dst, src=src)
+    lane_type_of(dst=dst, src=src)
     _write_active(dst, src.read(), mask, dst.read())
 
 

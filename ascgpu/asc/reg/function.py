@@ -47,4 +47,4 @@ def vf(function: Callable[..., Any]) -> VectorFunction:
 
 @register_instruction
 def local_mem_bar(src: MemType, dst: MemType) -> None:
-    """Order earlier UB accesses of one kind before later ones of another, as program order already does here."""
+    """Order earlier UB accesses of one kind before later ones of another, as program order does here."""

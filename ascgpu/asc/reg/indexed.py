@@ -18,13 +18,15 @@ from .registers import RegTensor, lanes_of, register_instruction
 _INDEX_TYPES = {1: (uint16,), 2: (uint16,), 4: (uint32,), 8: (uint32, uint64)}
 
 
-def _lane_type(tensor: LocalTensor, index: RegTensor) -> DType:
+def _lane_type(tensor: LocalTensor, data: RegTensor, index: RegTensor) -> DType:
     """The type of the lanes that an access has: bytes travel in 16-bit ones."""
     allowed = _INDEX_TYPES[tensor.dtype.size]
     if index.dtype not in allowed:
         raise CompileError(
             f"`index` must be {' or '.join(map(str, allowed))} for {tensor.dtype}, not {index.dtype}."
         )
+    if tensor.dtype.size == 8 and index.lanes < data.lanes:
+        raise CompileError(f"`index` has {index.lanes} lanes, and the data has {data.lanes}.")
     return uint16 if tensor.dtype.size == 1 else tensor.dtype
 
 
@@ -38,12 +40,15 @@ def _picked(name: str, tensor: LocalTensor, index: RegTensor, active: Expr | Non
 def gather(dst: RegTensor, src: LocalTensor, index: RegTensor, mask: MaskReg) -> None:
     """`dst[i] = src[index[i]]`, and 0 in inactive lanes. Bytes are zero-extended into a 16-bit `dst`."""
     in_memory("UB", src=src)
-    lane = _lane_type(src, index)
+    lane = _lane_type(src, dst, index)
     if src.dtype.size > 1:
         same_dtype(dst=dst, src=src)
     elif not dst.dtype.is_integer or unsigned(dst.dtype.size) is not uint16:
         raise CompileError(f"`dst` must be int16 or uint16 to gather {src.dtype}, not {dst.dtype}.")
-    mask.specialise(lane, lambda active: dst.write(cast(load(_picked("src", src, index, active)), lane)))
+    mask.specialise(
+        dst.trait.lane_type(lane),
+        lambda active: dst.write(cast(load(_picked("src", src, index, active)), lane)),
+    )
 
 
 @register_instruction
@@ -67,10 +72,10 @@ def scatter(dst: LocalTensor, src: RegTensor, index: RegTensor, mask: MaskReg) -
     """`dst[index[i]] = src[i]` for active lanes, the highest winning. For bytes it is `src[2 * i]`."""
     same_dtype(dst=dst, src=src)
     in_memory("UB", dst=dst)
-    lane = _lane_type(dst, index)
+    lane = _lane_type(dst, src, index)
 
     def emit(active: Expr | None) -> None:
         target = _picked("dst", dst, index, active)
-        store([lanes_of(lane)], (target, cast(src.read(lane), target.dtype)))
+        store([lanes_of(src.trait.lane_type(lane))], (target, cast(src.read(lane), target.dtype)))
 
-    mask.specialise(lane, emit)
+    mask.specialise(src.trait.lane_type(lane), emit)

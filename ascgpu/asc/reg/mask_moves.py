@@ -42,7 +42,7 @@ def load_mask(
     dist: MaskDist = MaskDist.DIST_NORM,
     post_mode: PostLiteral = PostLiteral.POST_MODE_UPDATE,
 ) -> LocalTensor | None:
-    """Load a mask: as it is, with each bit doubled (US), or from every second bit (DS). A step counts bytes."""
+    """Load a mask, perhaps doubling each bit (US) or taking every second (DS). A step counts bytes."""
     if dist is MaskDist.DIST_PACK:
         raise CompileError("DIST_PACK is for stores.")
     count = {MaskDist.DIST_US: WORDS // 2, MaskDist.DIST_DS: 2 * WORDS}.get(dist, WORDS)

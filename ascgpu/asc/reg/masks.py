@@ -14,8 +14,9 @@ from ...ir.expr import Expr, Lane
 from ...ir.merge import Stateful
 from ..define import fit, must_use
 from ..signatures import Integer
-from .registers import lanes_of, register_instruction
+from .registers import RegTrait, lanes_of, register_instruction
 
+_ONE = RegTrait.RegTraitNumOne
 WORDS = VECTOR // 64
 MaskPattern = enum.Enum("MaskPattern", "ALL ALLF VL1 VL2 VL3 VL4 VL8 VL16 VL32 VL64 VL128 H Q M3 M4")
 
@@ -82,8 +83,11 @@ class MaskReg(Stateful):
 
 
 @register_instruction
-def create_mask(dtype: DType, pattern: MaskPattern = MaskPattern.ALL) -> MaskReg:
+def create_mask(
+    dtype: DType, pattern: MaskPattern = MaskPattern.ALL, *, reg_trait: RegTrait = _ONE
+) -> MaskReg:
     """All lanes, none (`ALLF`), the first n (`VLn`), half or quarter (`H`, `Q`), or every nth (`Mn`)."""
+    dtype = reg_trait.lane_type(dtype)
     mask, lanes, name = MaskReg(), lanes_of(dtype), pattern.name
     if name.startswith("M"):
         number = sum(1 << lane * dtype.size for lane in range(0, lanes, int(name[1:])))
@@ -96,9 +100,9 @@ def create_mask(dtype: DType, pattern: MaskPattern = MaskPattern.ALL) -> MaskReg
 
 
 @register_instruction
-def update_mask(dtype: DType, count: Integer) -> tuple[MaskReg, Expr]:
+def update_mask(dtype: DType, count: Integer, *, reg_trait: RegTrait = _ONE) -> tuple[MaskReg, Expr]:
     """A mask of the first `count` lanes, or of all, and how many of `count` are left after them."""
-    mask, wanted = MaskReg(), fit("count", count, uint32)
+    dtype, mask, wanted = reg_trait.lane_type(dtype), MaskReg(), fit("count", count, uint32)
     taken = let(minimum(wanted, lanes_of(dtype)), "taken")
     mask.set_leading(dtype.size, cast(taken, int32) * dtype.size)
     return must_use(

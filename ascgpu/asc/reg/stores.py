@@ -19,7 +19,7 @@ from ..tensors import LocalTensor
 from .addressing import AddrReg, DataCopyMode, Offset, PostLiteral, addressed, block_strided
 from .mask_moves import store_mask
 from .masks import MaskReg
-from .registers import RegTensor, lanes_of
+from .registers import RegTensor, RegTrait, lane_type_of, lanes_of
 
 StoreDist = enum.Enum(
     "StoreDist",
@@ -50,7 +50,10 @@ def _stepped(
 ) -> LocalTensor | None:
     """`offset` is an address register, or a step in elements, in which case the moved pointer is returned."""
     kind, lane = _parse(dist, 1)
-    lane = lane or same_dtype(dst=dst, src=src)
+    governing = lane or lane_type_of(dst=dst, src=src)
+    lane = lane or src.dtype
+    if src.trait is RegTrait.RegTraitNumTwo and dist is not StoreDist.DIST_NORM:
+        raise CompileError(f"{dist.name} is not implemented for a pair of registers.")
 
     def first_element(dst: LocalTensor) -> None:
         store([1], (dst.access("dst", [1], dtype=lane, align=lane.size), src.read(lane)))
@@ -59,9 +62,9 @@ def _stepped(
         stored = lane if kind == "NORM" else unsigned(lane.size // _NARROWING[kind])
         value = cast(src.read(lane), stored)
         mask.specialise(
-            lane,
+            governing,
             lambda active: store(
-                [lanes_of(lane)], (dst.access("dst", [1], dtype=stored, mask=active), value)
+                [lanes_of(governing)], (dst.access("dst", [1], dtype=stored, mask=active), value)
             ),
         )
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...check.kinds import Severity
 from ...check.require import require
 from ...chips import BLOCK
-from ...dtypes import DType, bool_, uint8, uint32, uint64
+from ...dtypes import bool_, uint8, uint32, uint64
 from ...ir import builder
 from ...ir.access import ONE, ZERO, Access, Load, Memory, Scope
 from ...ir.arithmetic import const, maximum, minimum
@@ -21,7 +21,7 @@ from .addressing import AddrReg, Offset, PostLiteral, addressed
 from .loads import load_whole
 from .mask_moves import bit_for_each_lane, thinned
 from .masks import MaskReg
-from .registers import RegTensor, lanes_of, register_instruction
+from .registers import RegTensor, register_instruction
 
 _UPDATE = PostLiteral.POST_MODE_UPDATE
 
@@ -125,17 +125,16 @@ class UnalignRegForStore(Stateful):
         self.end = end
 
 
-def _first_lanes(name: str, count: Integer, dtype: DType) -> Expr:
-    """Their bytes."""
-    lanes = fit(name, count, uint32)
-    within(name, lanes, 0, lanes_of(dtype))
-    return wide(minimum(lanes, lanes_of(dtype)) * dtype.size)
+def _first_lanes(src: RegTensor, count: Integer) -> Expr:
+    lanes = fit("count", count, uint32)
+    within("count", lanes, 0, src.lanes)
+    return wide(minimum(lanes, src.lanes))
 
 
 def _store_lanes(dst: LocalTensor, src: RegTensor, ureg: UnalignRegForStore, count: Integer) -> LocalTensor:
-    """Store the first `count` lanes, and return the pointer past them. A last partial block waits in `ureg`."""
+    """Store the first `count` lanes, and return the pointer past them. A partial block waits in `ureg`."""
     in_memory("UB", dst=dst)
-    nbytes = _first_lanes("count", count, same_dtype(dst=dst, src=src))
+    nbytes = wide(_first_lanes(src, count) * same_dtype(dst=dst, src=src).size)
     ureg.append(dst, src, nbytes)
     return must_use(dst.moved(nbytes))
 
@@ -174,6 +173,8 @@ def store_unalign_post(
 def store(dst: LocalTensor, src: RegTensor, count: Integer | None = None) -> None:
     """Store the first `count` lanes, or all, at any element."""
     in_memory("UB", dst=dst)
-    dtype = same_dtype(dst=dst, src=src)
-    nbytes = _first_lanes("count", lanes_of(dtype) if count is None else count, dtype)
-    builder.store([nbytes // dtype.size], (dst.access("dst", [1], align=1), src.read()))
+    same_dtype(dst=dst, src=src)
+    builder.store(
+        [_first_lanes(src, src.lanes if count is None else count)],
+        (dst.access("dst", [1], align=1), src.read()),
+    )

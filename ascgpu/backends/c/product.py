@@ -24,7 +24,7 @@ def in_vector_registers(kind: str) -> list[str]:
     ]
     return [
         f"typedef {kind} Row __attribute__((vector_size(64), aligned(4)));",
-        "enum { ROWS = __BIGGEST_ALIGNMENT__ >= 64 ? 8 : 4 }; /* fewer where a Row takes several registers */",
+        "enum { ROWS = __BIGGEST_ALIGNMENT__ >= 64 ? 8 : 4 }; /* fewer if a Row takes several registers */",
         *_over("j", "columns", _over("i", "rows", block, "ROWS"), "16"),
     ]
 

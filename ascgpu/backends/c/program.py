@@ -154,7 +154,8 @@ class _Renderer:
 
     def _call(self, statement: ir.Map | ir.Reduce, write: Writer) -> str:
         function = LaneFunction(statement, write, lambda access: self._address(access, write), self.private)
-        return f"{self._function(statement, self.dialect.define_function(function))}({', '.join(function.arguments())})"
+        name = self._function(statement, self.dialect.define_function(function))
+        return f"{name}({', '.join(function.arguments())})"
 
     def _product(self, statement: ir.Product, write: Writer) -> str:
         kind = "f32" if statement.dtype.kind == "float" else "u32"  # which wraps

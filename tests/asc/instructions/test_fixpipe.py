@@ -7,7 +7,7 @@ import pytest
 
 import ascgpu
 from ascgpu import asc
-from tests.support.kernels import assert_same_bits, back_door, draw
+from tests.support.kernels import assert_same_bits, back_door, check_cases, draw
 
 Q = asc.QuantModes
 ELEMENTS, COLUMNS = 4096, 64
@@ -156,3 +156,20 @@ def test_bad_settings(interpreted):
         ascgpu.CompileError, match="REQ8 turns int32 into int8 or uint8, not float32 into int8"
     ):
         launch([0] * 10, Q.REQ8, np.int8)
+
+
+def test_the_dav_3510_parameters_count_elements(backend):
+    @asc.jit
+    def body(gm, sums, row_major):
+        params = asc.FixpipeParamsArch3510(32, 2, 4, 40, nd_num=2, src_nd_stride=1, dst_nd_stride=500)
+        if row_major:
+            asc.fixpipe(gm, sums, params)
+        else:
+            asc.fixpipe(gm, sums, params, asc.FixpipeConfig.cfg_nz)
+
+    def reference(gm, sums, row_major):
+        for q, i, j in product(range(1 + row_major), range(2), range(32)):
+            to = 500 * q + 40 * i + j if row_major else j // 16 * 40 + 16 * i + j % 16
+            gm[to] = sums[16 * q + (j // 16 * 4 + i) * 16 + j % 16]
+
+    check_cases(body, reference, np.float32, [(0,), (1,)], at=(None, asc.TPosition.CO1))

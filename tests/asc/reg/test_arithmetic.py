@@ -106,3 +106,36 @@ def test_gather_b_follows_every_fourth_mask_bit(backend):
 
     check_cases(gather_blocks, reference, np.int16, [(-1,), (0,), (5,), (16,), (128,)], prepare)
     fault(gather_blocks, (128,), "misaligned-address", "not a multiple of 32", np.int16)
+
+
+@asc.reg.vf
+def on_pairs(ub, gm, count):
+    pair = reg.RegTrait.RegTraitNumTwo
+    x, y, index = (
+        reg.RegTensor(ub.dtype, reg_trait=pair),
+        reg.RegTensor(ub.dtype, reg_trait=pair),
+        reg.RegTensor(asc.uint32),
+    )
+    mask, _ = reg.update_mask(ub.dtype, count, reg_trait=pair)
+    reg.load_align(index, ub[64:].reinterpret_cast(asc.uint32))
+    reg.load_align(x, ub)
+    reg.gather(y, ub, index, mask)
+    reg.add(x, x, y, mask)
+    reg.store_align(ub[128:], x, reg.create_mask(ub.dtype, reg_trait=pair))
+    reg.scatter(ub[256:], x, index, mask)
+    reg.store(ub[385:], y, min(count, 64))
+
+
+def test_a_pair_of_registers_has_64_lanes_of_64_bits(backend):
+    order = np.random.default_rng(0).permutation(64)
+
+    def prepare(ub, gm, count):
+        ub[64:96].view(np.uint32)[:] = order
+
+    def reference(ub, gm, count):
+        ub[128:192] = 0
+        for lane in range(min(count, 64)):
+            ub[385 + lane] = ub[order[lane]]
+            ub[128 + lane] = ub[256 + order[lane]] = ub[lane] + ub[order[lane]]
+
+    check_cases(on_pairs, reference, np.int64, [(0,), (33,), (64,), (99,)], prepare)
