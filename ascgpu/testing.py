@@ -40,7 +40,10 @@ def assert_close(actual: Any, expected: Any, *, rtol: float | None = None, atol:
     )
     with np.errstate(all="ignore"):
         close = actual == expected  # exact, even for 64-bit integers
-        if rtol or atol:
+        if (rtol or atol) and dtype.is_integer:
+            got, wanted = actual.astype(object), expected.astype(object)  # Python's integers do not round
+            close = np.asarray(abs(got - wanted) <= atol + rtol * abs(wanted), bool)
+        elif rtol or atol:
             wide = np.complex128 if np.iscomplexobj(actual) or np.iscomplexobj(expected) else np.float64
             close = np.isclose(actual.astype(wide), expected.astype(wide), rtol, atol)
         wrong = np.argwhere(~(close | ((actual != actual) & (expected != expected))))

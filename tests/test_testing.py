@@ -23,6 +23,9 @@ def test_integers_must_be_equal_and_the_first_mismatches_are_shown():
     heading, *lines = str(caught.value).splitlines()
     assert (heading, len(lines)) == ("6 of 12 elements differ (int64, rtol 0, atol 0):", 5)
     assert lines[0] == f"  at [0, 2]: {2**60 + 1}, expected {2**60}"
+    assert_close(expected + 1, expected, atol=1)
+    with pytest.raises(AssertionError, match="12 of 12"):
+        assert_close(expected + 2, expected, atol=1)
 
 
 def test_shapes_do_not_broadcast_and_scalars_are_compared():

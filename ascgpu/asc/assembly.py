@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import permutations
 from typing import Any, NamedTuple
 
 from ..check.bounds import enforce_bounds
 from ..check.require import checking
 from ..chips import Chip
 from ..dtypes import int32, int64, uint8
-from ..errors import CompileError
+from ..errors import CompileError, Location
 from ..ir.access import ONE, ZERO, Access, Memory, Scope
 from ..ir.arithmetic import all_ones, cast
 from ..ir.builder import Builder, current, emit, instruction, let, store
@@ -18,7 +19,7 @@ from ..ir.control import Junction, branch, count
 from ..ir.dataflow import written_bases
 from ..ir.expr import SLOT, SLOTS, SUBCORE, Expr, Input, Var
 from ..ir.simplify import simplify
-from ..ir.statements import Assign, Program, Statement
+from ..ir.statements import Assign, Instruction, Program, Statement, descend
 from .areas import AREAS
 from .core import Core
 from .enums import KernelType
@@ -41,6 +42,15 @@ class _Trace(NamedTuple):
     core: Core
     body: list[Statement]
 
+    def effects(self) -> set[Location]:
+        """The calls whose writes can be seen from outside the core."""
+        calls = (each for each in descend(self.body) if isinstance(each, Instruction))
+        return {
+            call.location
+            for call in calls
+            if any(write.memory.is_global for each in descend(call.body) for write in each.writes)
+        }
+
 
 class Assembler:
     def __init__(
@@ -60,7 +70,12 @@ class Assembler:
                 count(SLOT, BLOCKS, SLOTS, partial(self._run_block, traces), "block")
             own = [each for group in self.parameters.inputs for each in group]
             inputs = [BLOCKS, *(area.base for area in AREAS), *own]
-            program = Program(self.kernel.__name__, inputs, builder.body, self.block, sum(cores.values()))
+            names = [
+                f"{side} core{f' {each}' * (number > 1)}"
+                for side, number in cores.items()
+                for each in range(number)
+            ]
+            program = Program(self.kernel.__name__, inputs, builder.body, self.block, tuple(names))
             self.parameters.note_written(written_bases(program))
             program = simplify(enforce_bounds(program, self.parameters.names))
         return Assembled(
@@ -73,7 +88,14 @@ class Assembler:
             alone = self._trace(KernelType.AIV_ONLY, "vector")
             used = set(alone.core.sides_used)
             if self.chip.arch != 2002 and ("cube" in used or alone.core.asked_side):
-                used |= self._trace(KernelType.MIX_AIC_1_2, "cube").core.sides_used
+                cube = self._trace(KernelType.MIX_AIC_1_2, "cube")
+                used |= cube.core.sides_used
+                # Scalar work needs no side, unless the kernel has given it to just one.
+                used |= {
+                    one.core.side
+                    for one, other in permutations((alone, cube))
+                    if one.effects() - other.effects()
+                }
             if "cube" not in used or self.chip.arch == 2002:
                 return [alone]
             kernel_type = KernelType.MIX_AIC_1_2 if "vector" in used else KernelType.AIC_ONLY

@@ -97,4 +97,4 @@ def _wanted(hint: Any) -> str:
         return str(hint.__metadata__[0])
     if typing.get_origin(hint) is Sequence:
         return f"a list, each item {_wanted(typing.get_args(hint)[0])}"
-    return "None" if hint is NoneType else f"a {hint.__name__}"
+    return "None" if hint is NoneType else f"a {hint.__name__.lstrip('_')}"

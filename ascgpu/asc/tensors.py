@@ -10,7 +10,7 @@ from ..chips import BLOCK
 from ..dtypes import DType, int32, int64, uint8, uint32, uint64
 from ..errors import CompileError
 from ..ir.access import GLOBAL, ZERO, Access, Bounds, Memory
-from ..ir.arithmetic import all_ones, cast, const
+from ..ir.arithmetic import cast, const
 from ..ir.builder import current, let, load, stateful, store
 from ..ir.expr import Expr, Value
 from ..ir.merge import Stateful
@@ -88,7 +88,9 @@ class Tensor(Stateful):
     ) -> Access:
         """Lanes from `at` bytes past the start. Unless `confined`, they need only stay in the memory."""
         memory, (base, size, argument) = self._placed(), self.region
-        window = (self.low, self.end) if confined else None
+        # A local tensor's last block is all its own, though its elements may end sooner.
+        end = (self.end + (BLOCK - 1)) & -BLOCK if whole_blocks and memory is not GLOBAL else self.end
+        window = (self.low, end) if confined else None
         align = align or ALIGNMENTS[memory.name]
         bounds = Bounds(f"`{operand}`", size, window, self.start, align, argument, whole_blocks)
         offset = wide(self.start + cast(at, int64))
@@ -124,8 +126,8 @@ class Tensor(Stateful):
         return self.access("tensor", dtype=dtype, at=in_bytes(index, dtype), align=1)
 
     def _get(self, index: Integer) -> Expr:
-        if self.where == "UB" and not is_on("vector"):
-            return cast(all_ones(uint8), self.dtype)  # a cube core has no UB
+        message = "A cube core has no UB to read; in a mixed kernel, put this under `if asc.ascend_is_aiv()`."
+        require(self.where != "UB" or is_on("vector"), "wrong-position", message)
         return cast(load(self._element(index)), self.dtype)
 
     def _set(self, index: Integer, value: Number) -> None:

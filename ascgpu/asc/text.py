@@ -53,12 +53,18 @@ class Text:
         )
 
 
+class Formatted(str):
+    """What an f-string gives if all its values are known."""
+
+
 def from_format(template: str | Text, values: Sequence[Any]) -> Text:
     """C's `printf` conversions. Length modifiers are ignored, because each value has its own type."""
     if isinstance(template, Text):
         if values:
             raise CompileError("An f-string with run-time values takes no further arguments.")
         return template
+    if isinstance(template, Formatted) and not values:
+        return Text((template,))
     first, *rest = _CONVERSION.split(template)
     pieces: list[str | Field] = [first]
     wanted = sum(letter != "%" for letter in rest[1::3])
@@ -74,9 +80,9 @@ def _field(flags: str, letter: str, value: Any) -> str | Field:
     if letter == "s" and isinstance(value, str):
         return f"{flags}s" % value
     number = as_expr(value) if isinstance(value, Expr | int | float) else None
-    if number is None or letter not in tuple("fFeEgG" if number.dtype.kind == "float" else "diuxXop"):
+    if number is None or letter not in tuple("fFeEgG" if number.dtype.kind == "float" else "diuxXp"):
         raise CompileError(f"`{flags}{letter}` cannot show {describe(value)}.")
     conversion = "%#x" if letter == "p" else flags + letter
-    if letter in "uxXop":
+    if letter in "uxXp":
         return Field.of(number, lambda shown: conversion % (shown % (1 << max(number.dtype.bits, 32))))
     return Field.of(number, conversion.__mod__)

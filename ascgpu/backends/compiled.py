@@ -70,5 +70,7 @@ class _Kernel:
         found = []
         for core, site in zip(*records[:, :, 0].nonzero(), strict=True):
             rank_plus_one, *values = records[core, site].tolist()
-            found.append(Finding(rank_plus_one - 1, int(site), tuple(values)))
+            found.append(
+                Finding(rank_plus_one - 1, int(core) % self.program.subcores, int(site), tuple(values))
+            )
         return found

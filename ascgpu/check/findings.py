@@ -12,6 +12,7 @@ from ..ir.statements import Program
 
 class Finding(NamedTuple):
     rank: int
+    subcore: int
     site: int
     """The index into the program's sites."""
     values: tuple[int, ...]
@@ -23,11 +24,12 @@ def deliver(program: Program, findings: Iterable[Finding]) -> None:
     Higher ranks are halted at a moment that depends on timing, so what they found is left out.
     """
     warned = set()
-    for rank, index, values in sorted(
+    for rank, subcore, index, values in sorted(
         findings, key=lambda each: (each.rank, program.sites[each.site].fatal, each)
     ):
         site = program.sites[index]
-        details = (site.kind, site.explain(*values), site.location, rank, site.pipe)
+        which = f"\nThis is on the block's {program.core_names[subcore]}." * (program.subcores > 1)
+        details = (site.kind, site.explain(*values) + which, site.location, rank, site.pipe)
         if site.fatal:
             raise KernelError(*details)
         line = (site.location.filename, site.location.lineno)

@@ -17,6 +17,12 @@ def narrowed_first(x: Array, high: Array) -> Array:
     return namespace(x).where(high & 0x10 != 0, shifted, x)
 
 
+def is_unusable(low: Array) -> Array:
+    """Whether the scale is infinite, NaN or subnormal."""
+    magnitude = low & 0x7FFFE000
+    return (magnitude >= 0x7F800000) | ((magnitude < 0x800000) & (magnitude != 0))
+
+
 def scale(x: Array, low: Array) -> Array:
     return convert(x, float32) * reinterpret(low & 0xFFFFE000, float32)
 

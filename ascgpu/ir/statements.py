@@ -265,10 +265,14 @@ class Program:
     body: list[Statement] = field(repr=False)
     rank: Var | Input
     """Names the work that a core is doing. Findings carry it, and a fault halts the higher ranks."""
-    subcores: int = 1
-    """Cores in each slot."""
+    core_names: tuple[str, ...] = ("core",)
+    """What to call each of a slot's cores."""
     independent: bool = False
     """A promise that no lane touches a byte that another lane writes, anywhere in the launch."""
+
+    @property
+    def subcores(self) -> int:
+        return len(self.core_names)
 
     @cached_property
     def statements(self) -> tuple[Statement, ...]:

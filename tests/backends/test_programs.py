@@ -93,7 +93,7 @@ def test_the_cores_of_a_slot_share_memory_and_keep_their_variables_across_a_wait
         branch(me == 0, consume, produce)
 
     out = np.zeros((3, 256), np.float32)
-    run(build, 3, np.zeros(6, np.int64), out, subcores=3)
+    run(build, 3, np.zeros(6, np.int64), out, core_names=("consumer", "first", "second"))
     np.testing.assert_array_equal(out, np.repeat([[2.5], [7.5], [14.5]], 256, axis=1))
 
 

@@ -20,7 +20,7 @@ from ...ir.control import choose
 from ...ir.expr import Expr, known
 from ...ir.merge import Stateful
 from ..signatures import Number, check_argument, describe
-from ..text import Field, Text
+from ..text import Field, Formatted, Text
 from . import outside, scalars
 from .builtins import BUILTINS, items_of
 from .source import Source
@@ -184,7 +184,11 @@ class Expressions:
 
     def _JoinedStr(self, node: ast.JoinedStr) -> str | Text:
         pieces = self.values(node.values)
-        return "".join(pieces) if all(isinstance(piece, str) for piece in pieces) else Text(tuple(pieces))
+        return (
+            Formatted("".join(pieces))
+            if all(isinstance(piece, str) for piece in pieces)
+            else Text(tuple(pieces))
+        )
 
     def _FormattedValue(self, node: ast.FormattedValue) -> str | Field:
         value, specification = (
@@ -197,6 +201,8 @@ class Expressions:
             return format(convert(shown), specification)
 
         if isinstance(value, Expr) and known(value) is None:
+            if specification.endswith("c"):
+                raise CompileError("A run-time value cannot be shown as a character.")
             return Field.of(value, show)
         return show(known(value) if isinstance(value, Expr) else value)
 

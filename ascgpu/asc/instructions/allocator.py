@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from ...check.require import require
-from ...dtypes import DType, uint32
+from ...dtypes import DType, int32, uint32
 from ...errors import CompileError
-from ...ir.arithmetic import cast
+from ...ir.arithmetic import cast, const
+from ...ir.builder import current
 from ...ir.expr import Expr
 from ...ir.merge import Stateful
 from ..define import checked, fit, forms, wide
@@ -14,6 +15,7 @@ from ..signatures import Integer
 from ..tensors import ALIGNMENTS, LocalTensor, local_memory
 from .arena import Arena
 from .pipe import PipeState
+from .queues import Ownership
 
 
 class LocalMemAllocator(Stateful):
@@ -25,6 +27,8 @@ class LocalMemAllocator(Stateful):
     def __init__(self, hard: Hardware = Hardware.UB) -> None:
         self.position, self.memory = hard.value, local_memory(hard.value)
         self.arena = Arena(self.memory.name, wide(self.memory.size))
+        self.number = const(next(Ownership.of_core().numbers), int32)
+        current().set((PipeState.of_core(), self.memory.name), self.number)
 
     def _alloc(self, pos: TPosition, data_type: DType, tile_size: Integer) -> LocalTensor:
         """A tensor of `tile_size` elements."""
@@ -36,6 +40,12 @@ class LocalMemAllocator(Stateful):
             "A LocalMemAllocator cannot be used while a TPipe is alive: both hand out the same addresses."
         )
         require(~PipeState.of_core().alive, "wrong-position", message)
+        newest = current().get((PipeState.of_core(), self.memory.name))
+        require(
+            newest == self.number,
+            "wrong-position",
+            f"Another LocalMemAllocator has taken over {self.memory.name}.",
+        )
         nbytes, align = (
             wide(fit("tile_size", tile_size, uint32) * data_type.size),
             ALIGNMENTS[self.memory.name],

@@ -132,14 +132,10 @@ def _overridden(name: str, override: Expr, paddings: list[Expr]) -> list[Expr]:
 
 
 def _require_distinct(strides: list[Expr], totals: list[Expr]) -> None:
-    """Each axis must step past all that the axes with smaller strides cover."""
+    """Each axis must step past all that the inner axes with no larger strides cover."""
     for axis, (stride, total) in enumerate(zip(strides, totals, strict=True)):
-        covered = ZERO
-        for other, (inner, count) in enumerate(zip(strides, totals, strict=True)):
-            if other != axis:
-                covered += where(
-                    (inner <= stride) if other < axis else (inner < stride), (count - 1) * inner, 0
-                )
+        inner_axes = zip(strides[:axis], totals, strict=False)
+        covered = sum((where(inner <= stride, (count - 1) * inner, 0) for inner, count in inner_axes), ZERO)
         require(
             (total <= 1) | (stride > covered),
             "operand-overlap",

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from ...check.require import require
 from ...chips import BLOCK
 from ...dtypes import uint32
 from ...errors import CompileError
-from ...ir.access import ZERO
-from ...ir.arithmetic import maximum
+from ...ir.access import ONE, ZERO
+from ...ir.arithmetic import all_of, maximum
 from ...ir.builder import stateful
+from ...ir.control import branch, count
 from ...ir.expr import Expr
 from ..define import on_chips, same_dtype, supported, wide, within
 from ..descriptors import Descriptor, bits
@@ -44,6 +47,12 @@ class _Selection(NamedTuple):
     run: Expr
     counts: list[Expr]
     steps: list[Expr]
+
+    def start_of(self, run: Expr) -> Expr:
+        start = self.start
+        for runs, step in zip(self.counts, self.steps, strict=True):
+            start, run = start + run % runs * step, wide(run // runs)
+        return start
 
 
 def _select(name: str, axes: Sequence[SliceInfo], size: int) -> _Selection:
@@ -79,7 +88,7 @@ def by_slices(
     slice_list2: Sequence[SliceInfo],
     dim_value: Constant = 1,
 ) -> None:
-    """Copy a selection on each axis, innermost first. `slice_list1` is the destination's."""
+    """Copy one selection to another, element by element in order. `slice_list1` is the destination's."""
     take_path(dst, src, "GM UB", "UB GM")
     on_chips("the slice form", 2201, 3510)
     supported(same_dtype(dst=dst, src=src), {2201: COMMON, 3510: WITH_B64})
@@ -89,13 +98,30 @@ def by_slices(
         )
     to = _select("slice_list1", slice_list1[:dim_value], dst.dtype.size)
     source = _select("slice_list2", slice_list2[:dim_value], dst.dtype.size)
-    things = ["bytes in a run", *(f"runs on axis {axis}" for axis in range(dim_value))]
-    for what, wanted, given in zip(things, [to.run, *to.counts], [source.run, *source.counts], strict=True):
+    totals = [wide(reduce(operator.mul, side.counts)) for side in (to, source)]
+    for what, wanted, given in (("bytes in a run", to.run, source.run), ("runs", totals[0], totals[1])):
         require(
             wanted == given,
             "param-range",
             lambda left, right, what=what: f"The destination has {left} {what}, and the source has {right}.",
             *(wanted, given),
         )
-    axes = reversed(list(map(Axis, to.counts, to.steps, source.steps)))
-    transfer(dst, src, *axes, Axis(to.run), dst_at=to.start, src_at=source.start, whole_blocks=True)
+
+    def axis_by_axis() -> None:
+        axes = reversed(list(map(Axis, to.counts, to.steps, source.steps)))
+        transfer(dst, src, *axes, Axis(to.run), dst_at=to.start, src_at=source.start, whole_blocks=True)
+
+    def run_by_run() -> None:
+        def copy_run(number: Expr, _: object) -> None:
+            transfer(
+                dst,
+                src,
+                Axis(to.run),
+                dst_at=to.start_of(number),
+                src_at=source.start_of(number),
+                whole_blocks=True,
+            )
+
+        count(ZERO, totals[0], ONE, copy_run, "run")
+
+    branch(all_of(*map(operator.eq, to.counts, source.counts)), axis_by_axis, run_by_run)

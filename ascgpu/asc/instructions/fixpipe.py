@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...check.require import require
@@ -11,8 +11,8 @@ from ...dtypes import bool_, float16, float32, int32, uint16, uint32, uint64
 from ...errors import CompileError
 from ...formulas import quantisation
 from ...ir.access import ZERO
-from ...ir.arithmetic import cast, const, where
-from ...ir.builder import let, load, stateful, store
+from ...ir.arithmetic import cast, const, minimum, where
+from ...ir.builder import let, load, reduce, stateful, store
 from ...ir.control import branch
 from ...ir.expr import Expr, Value
 from ..core import CoreState, this_core
@@ -160,6 +160,8 @@ class _Copy:
             ]
         else:
             halves = [let(cast(self.word >> shift, uint32)) for shift in (0, 32)]
+        if self.mode.words:
+            self._check_scales(halves[0], axes)
         if self.mode.words and src.dtype is int32 and this_core().chip.arch == 2201:
             x = quantisation.narrowed_first(x, halves[1])
         dropped = self.relu & (x < 0)
@@ -169,6 +171,18 @@ class _Copy:
         else:
             x = where(dropped, 0, x)
         store(extents([axis.extent for axis in axes]), (target, cast(x, dst.dtype)))
+
+    def _check_scales(self, low: Expr, axes: Sequence[_Axis]) -> None:
+        unusable = quantisation.is_unusable(low)
+        if low.varying:
+            unusable = reduce(
+                "any",
+                extents(
+                    [each.extent if each.column_stride else minimum(wide(each.extent), 1) for each in axes]
+                ),
+                unusable,
+            )
+        require(~unusable, "param-range", "A scale is infinite, NaN or subnormal.")
 
 
 def _require_set(holds: Value, setter: str) -> None:

@@ -17,7 +17,7 @@ from ..define import instruction, multiple_of, on_chips, wide, within
 from ..descriptors import Descriptor, bits
 from ..signatures import Integer
 from ..tensors import Tensor
-from .transfer import Axis
+from .transfer import Axis, require_apart
 
 _D = TypeVar("_D", bound=Tensor)
 _S = TypeVar("_S", bound=Tensor)
@@ -65,6 +65,7 @@ def set_loop_mode_para(loop_params: LoopModeParams, type: DataCopyMVType) -> Non
             within(name, strides[-1], 0, (1 << (21 if memory == "UB" else 40)) - 1)
             multiple_of(name, strides[-1], BLOCK if memory == "UB" else 1)
         axes.append(Axis(getattr(params, f"{loop}_size"), *strides))
+        require_apart(f"{loop}_dst_stride", axes[-1].extent, strides[0], 1)
     current().set((_Loops.of_core(), type.value), tuple(axes))
 
 

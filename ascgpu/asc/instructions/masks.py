@@ -8,6 +8,7 @@ from ...check.require import require
 from ...chips import VECTOR
 from ...dtypes import DType, bool_, int32
 from ...ir.arithmetic import const
+from ..core import this_core
 from ..define import forms, instruction, wide, within
 from ..signatures import Integer
 from .repeats import VectorMask
@@ -41,7 +42,12 @@ def reset_mask() -> None:
 def _in_mode(mode: MaskMode) -> VectorMask:
     state, counts = VectorMask.of_core(), mode is MaskMode.COUNTER
     setter = "set_mask_count" if counts else "set_mask_norm"
-    require(state.counter_mode == counts, "mask-state-leak", f"MaskMode.{mode.name} needs {setter} first.")
+    # A cube core passes over the vector instructions that change the mode, and has no use for the mask.
+    require(
+        (state.counter_mode == counts) | (this_core().side == "cube"),
+        "mask-state-leak",
+        f"MaskMode.{mode.name} needs {setter} first.",
+    )
     return state
 
 

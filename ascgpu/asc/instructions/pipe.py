@@ -7,7 +7,7 @@ from ...check.require import require
 from ...dtypes import bool_, int32, uint32
 from ...ir.access import ONE, ZERO, Memory
 from ...ir.arithmetic import const
-from ...ir.builder import let, stateful
+from ...ir.builder import current, let, stateful
 from ...ir.expr import Expr
 from ...ir.merge import Stateful
 from ..core import CoreState, this_core
@@ -33,13 +33,15 @@ class _Giver(Stateful):
     def _count(self, buffers: Expr) -> None:
         raise NotImplementedError
 
-    def _admit(self, pool: TBufPool, shares: bool) -> None:
+    def _admit(self, pool: _Pool, shares: bool) -> None:
         """Check a pool that is about to be cut from this."""
 
     def _give(self, owner: BufferOwner, count: Expr, name: str, length: Integer) -> None:
         memory = local_memory(owner.position)
         arena, align = self._arena(memory), ALIGNMENTS[memory.name]
         nbytes = wide((whole_blocks(name, length) + (align - 1)) & -align)
+        if isinstance(self, _Pool):
+            within(name, wide(length), 1, uint32.limits[1])
         owner.give(count, arena.take(wide(count * nbytes)), nbytes)
         self._count(count)
 
@@ -58,7 +60,7 @@ class _Giver(Stateful):
     init_buffer = forms("init_buffer", "S", _init_queue, _init_by_num, _init_by_len)
 
     @instruction("S")
-    def init_buf_pool(self, buf_pool: TBufPool, len: Integer, share_buf: TBufPool | None = None) -> None:
+    def init_buf_pool(self, buf_pool: _Pool, len: Integer, share_buf: TBufPool | None = None) -> None:
         """Give a pool `len` bytes; or, taking no more, all the bytes that `share_buf` has now."""
         arena, nbytes = self._arena(buf_pool.memory), whole_blocks("len", len)
         within("len", wide(len), 1, uint32.limits[1])
@@ -83,6 +85,8 @@ class PipeState(CoreState):
 
     def __init__(self) -> None:
         self.alive, self.buffers = const(False, bool_), ZERO
+        for name in this_core().memories:
+            current().set((self, name), const(-1, int32))  # the number of its newest LocalMemAllocator
         self.arenas = {name: Arena(name, wide(memory.size)) for name, memory in this_core().memories.items()}
 
     def release(self) -> None:
@@ -163,12 +167,13 @@ def get_tpipe_ptr() -> TPipe:
 class _Pool(Stateful):
     copyable = False
     buffers: Expr
+    generation: Expr
 
     @instruction("S")
     def __init__(self, pos: TPosition = TPosition.VECCALC, buf_id_size: Constant = 4) -> None:
         """A pool at a position in UB or L1, with room to keep `buf_id_size` buffers."""
         self.memory, self.slots, self.buffers = local_memory(pos), buf_id_size, ZERO
-        self.arena = Arena(f"a pool in {self.memory.name}")
+        self.arena, self.generation = Arena(f"a pool in {self.memory.name}"), Ownership.of_core().generation
         within("buf_id_size", wide(buf_id_size), 1, MAX_BUFFERS_OF_POOL)
         if self.memory.name not in ("UB", "L1"):
             raise Refusal(
@@ -177,7 +182,7 @@ class _Pool(Stateful):
 
     def cover(self, start: Expr, size: Expr) -> None:
         self.arena.cover(start, size)
-        self.buffers = ZERO
+        self.buffers, self.generation = ZERO, Ownership.of_core().generation
 
     @instruction("S")
     def reset(self) -> None:
@@ -200,7 +205,11 @@ class TBufPool(_Pool, _Giver):
     def _arena(self, memory: Memory) -> Arena:
         self._require_in(memory)
         message = "The pool has no memory; it needs init_buf_pool, and needs it again after a reset."
-        require(self.arena.size > 0, "buffer-uninitialised", message)
+        require(
+            (self.arena.size > 0) & (self.generation == Ownership.of_core().generation),
+            "buffer-uninitialised",
+            message,
+        )
         return self.arena
 
     def _count(self, buffers: Expr) -> None:
@@ -212,7 +221,7 @@ class TBufPool(_Pool, _Giver):
             self.buffers,
         )
 
-    def _admit(self, pool: TBufPool, shares: bool) -> None:
+    def _admit(self, pool: _Pool, shares: bool) -> None:
         left = wide(self.slots if shares else self.slots - self.buffers)
         require(
             pool.slots <= left,

@@ -65,8 +65,8 @@ def get_data_block_size_in_bytes() -> int:
 
 @instruction("S")
 def init_soc_state() -> None:
-    """Put the vector mask and the loop modes back as they start."""
-    for state in this_core().states.values():
+    """Put the vector mask and the loop modes back as they start. On dav-2002 it does neither."""
+    for state in this_core().states.values() if this_core().chip.arch != 2002 else ():
         state.initialise()
 
 

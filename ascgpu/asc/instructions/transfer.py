@@ -91,7 +91,9 @@ def transfer(
 
 def fill(dst: Tensor, value: Expr, *axes: Axis, at: Value = 0) -> None:
     """Set a grid of units, of the value's type."""
-    target = dst.access("dst", [axis.dst_stride for axis in axes], dtype=value.dtype, at=at)
+    target = dst.access(
+        "dst", [axis.dst_stride for axis in axes], dtype=value.dtype, at=at, whole_blocks=True
+    )
     store(extents([axis.extent for axis in axes]), (target, value))
 
 

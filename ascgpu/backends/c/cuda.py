@@ -22,7 +22,7 @@ def _define(function: LaneFunction) -> list[str]:
         if each.mask is None and each.strides and known(each.strides[-1]) == 1
     ]
     scatters = any(access.index is not None for access in statement.writes)
-    if isinstance(statement, Map) and rows and not private and not scatters:
+    if isinstance(statement, Map) and rows and not (private or scatters or function.rare):
         helper, body = _by_chunks(function, rows)
     else:
         helper, body = [], _by_lanes(function, scatters)

@@ -25,8 +25,9 @@ class LaneFunction:
         scalar: Callable[[Expr], str],
         address: Callable[[Access], str],
         private: Collection[Memory],
+        rare: bool,
     ) -> None:
-        self.statement, self.private = statement, private
+        self.statement, self.private, self.rare = statement, private, rare
         self.accesses = tuple(dict.fromkeys((*statement.reads, *statement.writes)))
         self._scalar, self._address = scalar, address
         self._parameters: dict[object, tuple[str, str, str]] = {}

@@ -32,7 +32,7 @@ typedef double f64;
 #define POKE(word, value) atomicExch((u64 *)(word), value)
 #define RAISE(word, value) atomicMax(word, value)
 #define FENCE() __threadfence()
-#define FUSING
+#define PRODUCT INLINE
 
 /* V lanes that move as one. Narrow ones stay packed in words, or each would take a whole register. */
 template <class T, int V, bool packed = (sizeof(T) < 4 && sizeof(T) * V >= 4)> struct __align__(sizeof(T) * V) Chunk {
@@ -91,9 +91,9 @@ template <class T> INLINE void store_in_lane_order(T *to, T value, u32 lanes) {
 #define RAISE(word, value) for (i64 old = 0; old < (value) && !__atomic_compare_exchange_n(word, &old, value, 0, 0, 0);)
 #define FENCE()
 #ifdef __clang__
-#define FUSING
+#define PRODUCT OUTLINE
 #else
-#define FUSING __attribute__((optimize("fp-contract=fast")))
+#define PRODUCT OUTLINE __attribute__((optimize("fp-contract=fast")))
 #endif
 #endif
 

@@ -8,7 +8,7 @@ from .syntax import braces
 
 def product_heading(kind: str) -> str:
     matrices = f"{kind} *target, const {kind} *left, const {kind} *right"
-    return f"FUSING OUTLINE void {NAME}({matrices}, i32 rows, i32 columns, i32 depth, i64 pitch)"
+    return f"PRODUCT void {NAME}({matrices}, i32 rows, i32 columns, i32 depth, i64 pitch)"
 
 
 def _over(name: str, count: str, body: list[str], step: str = "1") -> list[str]:

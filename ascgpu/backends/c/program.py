@@ -51,6 +51,8 @@ class _Renderer:
         self.functions: dict[str, str] = {}
         self.temporaries: list[str] = []
         self.waits = 0
+        self.rare = False
+        """Whether the code being written seldom runs, so that its size matters more than its speed."""
 
     def source(self) -> Source:
         program = self.program
@@ -153,7 +155,9 @@ class _Renderer:
         return " + ".join(terms if known(access.offset) == 0 else [*terms, write(access.offset)])
 
     def _call(self, statement: ir.Map | ir.Reduce, write: Writer) -> str:
-        function = LaneFunction(statement, write, lambda access: self._address(access, write), self.private)
+        function = LaneFunction(
+            statement, write, lambda access: self._address(access, write), self.private, self.rare
+        )
         name = self._function(statement, self.dialect.define_function(function))
         return f"{name}({', '.join(function.arguments())})"
 
@@ -186,7 +190,9 @@ class _Renderer:
             case ir.Reduce(target):
                 return [f"{write(target)} = {self._call(statement, write)};"]
             case ir.If(condition, then, otherwise, rare):
+                outer, self.rare = self.rare, self.rare or rare
                 lines = braces(f"if ({'RARELY' * rare}({write(condition)}))", self._body(then))
+                self.rare = outer
                 return [*lines[:-1], *braces("} else", self._body(otherwise))] if otherwise else lines
             case ir.Loop(body):
                 poll = [] if self.program.independent else [f"if (HALTED({self._rank()})) return;"]

@@ -116,7 +116,9 @@ class _Run:
             [group.spread(each) for each in (group.values[self.program.rank], *values)], 1
         ).tolist()
         for core, (rank, *found) in zip(group.cores.tolist(), rows, strict=True):
-            self.findings.setdefault((core, number), Finding(rank, number, tuple(found)))
+            self.findings.setdefault(
+                (core, number), Finding(rank, core % self.program.subcores, number, tuple(found))
+            )
             if site.fatal and (self.lowest_fault is None or rank < self.lowest_fault):
                 self.lowest_fault = rank
 

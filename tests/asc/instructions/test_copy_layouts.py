@@ -35,8 +35,8 @@ def by_slices(ub, gm, inward, burst, *numbers):
 def slices_case(pick):
     burst, counts = pick(1, 2), (pick(1, 2), pick(2, 3), 2)
     numbers = []
-    for _ in range(2):
-        for run, count, most in zip((16 * burst, 1, 1), counts, (9, 1, 1), strict=True):
+    for side in (counts, (counts[0], counts[2], counts[1])):  # as many runs, perhaps arranged otherwise
+        for run, count, most in zip((16 * burst, 1, 1), side, (9, 1, 1), strict=True):
             start, stride = pick(0, most), pick(0, most)
             end = start + count * (run + stride) - stride - 1
             numbers += [start, end, stride, end + 1 + pick(0, most)]
@@ -65,7 +65,7 @@ def test_slices(backend):
     [
         ((0, 16, 0, 32), "`slice_list1[0].end_index` is 16, where no run of 16 ends"),
         ((0, 47, 0, 32), "must be from 1 to 32"),
-        ((0, 31, 0, 32), "The destination has 2 runs on axis 0, and the source has 1"),
+        ((0, 31, 0, 32), "The destination has 8 runs, and the source has 4"),
     ],
 )
 def test_slice_faults(backend, first, message):
@@ -279,3 +279,14 @@ def test_loop_mode_and_the_compact_mode(backend):
     fault(
         looped, (1, 0, 1, 1, 0, 0, 1, 1, 0, 48, 0, 0), "param-range", "`loop1_dst_stride` is 48", np.float16
     )
+    fault(
+        looped, (1, 0, 1, 1, 0, 0, 2, 1, 0, 0, 0, 0), "operand-overlap", "`loop1_dst_stride` is 0", np.float16
+    )
+
+
+def test_descending_nddma_strides_may_interleave(interpreted):
+    def reference(ub, gm, *_):
+        for i, j in product(range(2), range(3)):
+            ub[3 * i + 2 * j] = gm[i + 2 * j]
+
+    check_cases(by_loops, reference, np.int32, [(0, 0xFFFF, 1, 2, 0, 3, 2, 9, 2, 3, 1, *[0] * 6)])

@@ -114,3 +114,32 @@ def test_modes_4_and_1(backend):
     assert out.tolist() == [6, 7, 5, 8, 8]
     with pytest.raises(ascgpu.KernelError, match="flag-id-misuse"):
         pairs[1](out, 11)
+
+
+@asc.jit
+def lopsided(out, reads_ub):
+    local = ub_tensor(asc.int32, 0, 8)
+    if asc.ascend_is_aic():
+        asc.data_copy(asc.LocalTensor(out.dtype, asc.TPosition.A1, 0, 8), asc.GlobalTensor(out), 0)
+    else:
+        asc.GlobalTensor(out).set_value(asc.get_block_idx(), 1)
+    if reads_ub is not None:
+        asc.set_mask_count()
+        asc.duplicate(local, 0, 8)  # which, on a vector core, ends counter mode
+        asc.set_vector_mask(8, asc.int32)
+        assert asc.get_block_idx() != 3
+        if reads_ub:
+            local.get_value(0)
+
+
+def test_scalar_work_given_to_one_side_keeps_that_side(backend):
+    out = np.zeros(4, np.int32)
+    lopsided[2](out, None)
+    assert out.all()
+
+
+def test_a_fault_names_the_core_within_its_block(backend):
+    with pytest.raises(ascgpu.KernelError, match=r"(?s)assertion.*core 1.*on the block's vector core 1"):
+        lopsided[2](np.zeros(4, np.int32), False)
+    with pytest.raises(ascgpu.KernelError, match=r"(?s)no UB to read.*on the block's cube core"):
+        lopsided[1](np.zeros(4, np.int32), True)

@@ -195,3 +195,16 @@ def test_a_stride_cannot_wrap_back_into_bounds(backend, check):
 def test_at_warn_a_wild_length_does_not_run_on(backend):
     with ascgpu.configure(check="warn"):
         fault(by_count, (GM_TO_UB, 0, 0, -16), "param-range", "far more than a core can hold", np.float16)
+
+
+def test_a_ragged_local_tensor_owns_its_last_block(backend):
+    @asc.jit
+    def body(ub, gm):
+        five = asc.LocalMemAllocator().alloc(asc.float32, 5)
+        asc.data_copy_pad(five, gm, asc.DataCopyExtParams(1, 20), asc.DataCopyPadExtParams(asc.float32, True))
+        asc.data_copy(gm[8:], five, 8)
+
+    def reference(ub, gm):
+        ub[:8] = gm[8:16] = [*gm[:5], 0, 0, 0]
+
+    check_cases(body, reference, np.float32, [()])

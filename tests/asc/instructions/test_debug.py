@@ -49,11 +49,13 @@ def test_conversions(backend, capsys):
             "a",
         )
         asc.printf(f"{small} {huge:x} {real:.1f} {flag} %d\n")
+        asc.printf(f"{50}% done\n")
 
     kernel[1](-2, np.uint64(2**64 - 1), 1.25, np.float16(0.5), True)
     assert capsys.readouterr().out.splitlines() == [
         '-2|   -2|4294967294|fffffffe|18446744073709551615|0xff|0.50|1.250000e+00|a   |100%|{} */ "张"',
         "-2 ffffffffffffffff 1.2 True %d",
+        "50% done",
     ]
 
 
@@ -64,6 +66,7 @@ def test_conversions(backend, capsys):
         ('"%d", n * 0.5', "`%d` cannot show a run-time float32"),
         ('"%n", n', "`%n` cannot show"),
         ('"%s", n', "`%s` cannot show"),
+        ('f"{n:c}"', "cannot be shown as a character"),
         ('f"{n:s}"', "Unknown format code"),
     ],
 )

@@ -173,3 +173,12 @@ def test_the_dav_3510_parameters_count_elements(backend):
             gm[to] = sums[16 * q + (j // 16 * 4 + i) * 16 + j % 16]
 
     check_cases(body, reference, np.float32, [(0,), (1,)], at=(None, asc.TPosition.CO1))
+
+
+@pytest.mark.parametrize("mode", [Q.QF322B8_PRE, Q.VQF322B8_PRE])
+@pytest.mark.parametrize("scale", [np.inf, np.nan, 1e-39])
+def test_a_scale_must_be_a_normal_number(interpreted, mode, scale):
+    words = np.full(COLUMNS, scale, np.float32).view(np.uint32).astype(np.uint64)
+    sums, out = np.zeros(ELEMENTS, np.float32), np.zeros(ELEMENTS, np.int8)
+    with pytest.raises(ascgpu.KernelError, match="infinite, NaN or subnormal"):
+        copy_out[1](sums, out, words, np.array([16, 1, 16, 16, 0, 0, 1, 1, 0, 0]), mode, True)

@@ -144,6 +144,16 @@ def misuse(ub, gm, which):
         pipe.release_event_id(3, asc.HardEvent.V_S)
     elif which == 11:
         buffer.get_with_offset(8, 32, asc.uint8)
+    elif which == 13:
+        pipe.destroy()
+        older = asc.LocalMemAllocator()
+        asc.LocalMemAllocator()
+        older.alloc(asc.uint8, 32)
+    elif which == 14:
+        pipe.reset()
+        place_of_new_buffer(pool, 32)
+    elif which == 15:
+        place_of_new_buffer(pool, 0)
     else:
         asc.LocalMemAllocator().alloc(UB, asc.uint8, 32)
 
@@ -164,6 +174,9 @@ def misuse(ub, gm, which):
         (10, "flag-id-misuse", "id 3 is not taken"),
         (11, "buffer-capacity", "bytes 32..39 of a TBuf of 32"),
         (12, "wrong-position", "while a TPipe is alive"),
+        (13, "wrong-position", "Another LocalMemAllocator has taken over UB"),
+        (14, "buffer-uninitialised", "The pool has no memory"),
+        (15, "param-range", "`num` is 0"),
     ],
 )
 def test_misuse(backend, which, kind, message):
@@ -207,6 +220,7 @@ class Downward(asc.ExternBufPool):
 @asc.jit
 def own_pool(ub, gm, top, num):
     pool, queue, buffer = Downward(UB, 4), asc.TQue(asc.TPosition.VECIN, 1), asc.TBuf(UB)
+    asc.TPipe().init_buf_pool(pool, 1024)
     pool.init()
     pool.set_cur_addr(top)
     pool.init_buffer(buffer, 1, 64)
