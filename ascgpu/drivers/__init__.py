@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import ctypes
 import sys
 from functools import cache
+from importlib.util import find_spec
 
 import numpy as np
 
+from ..errors import BackendError
 from .host import HostDriver
 from .interface import ABORT, Buffer, Compiler, Driver
 
@@ -18,6 +21,13 @@ HOST = HostDriver()
 @cache
 def cuda() -> Driver:
     """The CUDA driver. It raises `BackendError` where there is no CuPy or no GPU."""
+    if "cupy" not in sys.modules and find_spec("cupy"):
+        try:  # importing CuPy only to learn this would take several times as long as the rest of start-up
+            ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+        except OSError:
+            raise BackendError(
+                "CuPy is installed, but no NVIDIA driver is; install one to use a GPU"
+            ) from None
     from .cuda_device import CudaDriver
 
     return CudaDriver()
