@@ -93,7 +93,7 @@ def aclInit(configPath: str | os.PathLike[str] | None = None) -> None:
 
 def _default_device(path: str | os.PathLike[str]) -> int | None:
     try:
-        settings = json.loads(Path(path).read_bytes().strip() or b"{}")
+        settings = json.loads(Path(path).read_bytes() or b"{}")
         device = settings.get("defaultDevice", {}).get("default_device")
         return None if device is None else _device_id(int(device))
     except OSError as error:

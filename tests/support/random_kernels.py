@@ -54,6 +54,7 @@ class ScalarKernel:
                 f"    {name} = data.get_value({at}).cast(asc.{dtype})"
                 for at, (name, dtype) in enumerate(_VARIABLES.items())
             ),
+            f"    out.set_value(0, {self.expression(3)} | 1)",
             *self.body(1, 9, in_loop=False, returns=lambda: "return", calls=True),
             *(f"    out.set_value({SLOTS - 1 - at}, {name})" for at, name in enumerate(_VARIABLES)),
         ]
