@@ -9,7 +9,7 @@ from typing import Any
 
 from ..drivers import Driver
 from ..errors import AclError
-from ..ops.entry import Operator
+from ..ops.entry import Operator, Shaped
 from ..ops.execution import execute
 from ..ops.table import OPERATORS
 from ..ops.task import Task
@@ -70,7 +70,9 @@ def _pair(operator: Operator, in_place: bool) -> Iterator[Callable[..., Any]]:
         tensors = [(each, live(each, given[each], aclTensor, _INVALID)) for each in (*inputs, output)]
         scalars = [live(each, given[each], aclScalar, _INVALID).value for each in operator.scalars]
         *sources, target = (tensor for _, tensor in tensors)
-        task = operator.plan(sources, scalars, target)
+        task = operator.plan(
+            [Shaped(each.dtype, each.shape) for each in sources], scalars, Shaped(target.dtype, target.shape)
+        )
         operator.require_distinct(output, _relative(target))
         for each, tensor in tensors:
             if tensor.format not in PLAIN_FORMATS:

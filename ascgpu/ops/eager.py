@@ -11,17 +11,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..drivers.host import bytes_at
-from .task import Task
+from .task import Recipe
 from .views import View
 
 _PIECE = 1 << 15
 
 
-def run(task: Task, inputs: Sequence[View], outputs: Sequence[View]) -> None:
-    sources, targets = [_array(view) for view in inputs], [_array(view) for view in outputs]
+def run(
+    recipe: Recipe, views: Sequence[View], addresses: list[int], scalars: Sequence[Any], stream: object
+) -> None:
+    arrays = [_array(view._replace(address=address)) for view, address in zip(views, addresses, strict=True)]
+    sources, targets = arrays[: -recipe.output_parts], arrays[-recipe.output_parts :]
     with np.errstate(all="ignore"):
-        for piece in _pieces(outputs[0].shape):
-            results = task.recipe.apply([source[piece] for source in sources], task.scalars)
+        for piece in _pieces(views[0].shape):
+            results = recipe.apply([source[piece] for source in sources], scalars)
             if len(results) > 1:
                 results = [result.copy() for result in results]  # one may be a view of another's target
             for target, result in zip(targets, results, strict=True):

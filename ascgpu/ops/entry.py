@@ -5,8 +5,8 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
-from typing import Any, Protocol
+from functools import cached_property, lru_cache, reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,11 +21,9 @@ from .views import View
 MAX_RANK = 8
 
 
-class Shaped(Protocol):
-    @property
-    def dtype(self) -> DType: ...
-    @property
-    def shape(self) -> tuple[int, ...]: ...
+class Shaped(NamedTuple):
+    dtype: DType
+    shape: tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +50,21 @@ class Operator:
 
     def plan(self, tensors: Sequence[Shaped], scalars: Sequence[Any], out: Shaped | None) -> Task:
         """Check a call. Scalars are Python numbers; without `out` the result has the promoted type."""
+        recipe, shape = _check_tensors(self, tuple(tensors), out)
+        if all(type(each) is int and each == 1 for each in scalars):
+            return Task(recipe, shape, ())
+        numbers = [self._scalar(*each, recipe.promoted) for each in zip(self.scalars, scalars, strict=True)]
+        passed = [number for number in numbers if number != 1]
+        if recipe.promoted.kind == "complex":
+            passed = [part for number in passed for part in (number.real, number.imag)]
+        return Task(
+            recipe._replace(ones=tuple(bool(number == 1) for number in numbers)), shape, tuple(passed)
+        )
+
+    def check_tensors(
+        self, tensors: tuple[Shaped, ...], out: Shaped | None
+    ) -> tuple[Recipe, tuple[int, ...]]:
+        """The recipe for when every scalar is 1, and the result's shape."""
         named = dict(zip(self.tensors, tensors, strict=True))
         for name, tensor in (named if out is None else named | {"out": out}).items():
             if tensor.dtype not in self.types:
@@ -65,19 +78,8 @@ class Operator:
             raise self.invalid(
                 f"the result is {promoted}, which cannot be stored in an output of {out.dtype}"
             )
-        numbers = [self._scalar(*each, promoted) for each in zip(self.scalars, scalars, strict=True)]
-        ones = tuple(bool(number == 1) for number in numbers)
-        passed = [number for number, one in zip(numbers, ones, strict=True) if not one]
-        parts = (
-            [part for number in passed for part in (number.real, number.imag)]
-            if promoted.kind == "complex"
-            else passed
-        )
-        inputs = tuple(tensor.dtype for tensor in tensors)
-        recipe = Recipe(
-            self.name, self.formula, inputs, promoted, promoted if out is None else out.dtype, ones
-        )
-        return Task(recipe, shape, tuple(parts))
+        inputs, output = tuple(tensor.dtype for tensor in tensors), promoted if out is None else out.dtype
+        return Recipe(self.name, self.formula, inputs, promoted, output, (True,) * len(self.scalars)), shape
 
     def require_distinct(self, name: str, output: View) -> None:
         if output.may_repeat_elements():
@@ -110,6 +112,9 @@ class Operator:
                 )
         except OverflowError:
             raise self.invalid(f"`{name}` is too large for any type") from None
+
+
+_check_tensors = lru_cache(1024)(Operator.check_tensors)
 
 
 def _wrapped(number: Any, dtype: DType) -> Any:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .. import dtypes
 from ..backends.dump import dump_if_asked
@@ -19,7 +19,7 @@ from ..ir.expr import SLOT, Expr, Input
 from ..ir.statements import Program
 from ..runtime.launching import Runnable
 from .promotion import working_type
-from .task import Recipe, Task
+from .task import Recipe
 from .views import View
 
 _TILE = 1 << 14
@@ -36,26 +36,31 @@ class _Form(NamedTuple):
     """The last stride in elements, if it is 0 or 1."""
 
 
-def run(
-    task: Task, inputs: Sequence[View], outputs: Sequence[View], backend: Backend, stream: object
-) -> None:
-    views = [*inputs, *outputs]
+def prepare(recipe: Recipe, views: Sequence[View], backend: Backend) -> Callable[..., None]:
+    """A function of the views' addresses, the scalars and the stream."""
     shape, forms = _at_least_2d(views[0].shape, 1), _forms(views)
     crosswise = any(_crosswise(view) for view in views)
     columns = min(shape[-1], _NARROW if crosswise else _TILE)
     rows = min(shape[-2], _TILE // columns)
     tiles = prod(shape[:-2]) * -(-shape[-2] // rows) * -(-shape[-1] // columns)
     share = -(-tiles // backend.driver.width)
-    numbers: list[object] = [tiles, share, rows, columns, *shape]
-    for view in views:
-        numbers += (view.address, *(stride // view.dtype.size for stride in _at_least_2d(view.strides, 0)))
-    numbers += [scalar.item() for scalar in task.scalars]
-    regions = {view.address: prod(shape) * view.dtype.size for view in views}
-    _runnable(task.recipe, forms, len(shape), backend)(Launch(numbers, -(-tiles // share), regions, stream))
+    strides = [stride // view.dtype.size for view in views for stride in _at_least_2d(view.strides, 0)]
+    geometry, slots = [tiles, share, rows, columns, *shape, *strides], -(-tiles // share)
+    runnable, sizes = (
+        _runnable(recipe, forms, len(shape), backend),
+        [prod(shape) * view.dtype.size for view in views],
+    )
+
+    def run(addresses: list[int], scalars: Sequence[Any], stream: object) -> None:
+        runnable(
+            Launch([*geometry, *addresses, *scalars], slots, dict(zip(addresses, sizes, strict=True)), stream)
+        )
+
+    return run
 
 
-def dump(task: Task, inputs: Sequence[View], outputs: Sequence[View]) -> None:
-    dump_if_asked(_program(task.recipe, _forms([*inputs, *outputs]), max(2, len(outputs[0].shape))))
+def dump(recipe: Recipe, views: Sequence[View]) -> None:
+    dump_if_asked(_program(recipe, _forms(views), max(2, len(views[0].shape))))
 
 
 def _at_least_2d(values: tuple[int, ...], filler: int) -> tuple[int, ...]:
@@ -85,7 +90,8 @@ def _program(recipe: Recipe, forms: tuple[_Form, ...], rank: int) -> Program:
 
     tiles, share, rows, columns = map(parameter, ("tiles", "share", "rows", "columns"))
     shape = [parameter("extent") for _ in range(rank)]
-    layouts = [(parameter("base"), [parameter("stride") for _ in range(rank)]) for _ in forms]
+    all_strides = [[parameter("stride") for _ in range(rank)] for _ in forms]
+    bases = [parameter("base") for _ in forms]
     working = working_type(recipe.promoted)
     part = dtypes.component(working)
     scalars = [parameter("scalar", part) for _ in range(recipe.ones.count(False) * working.size // part.size)]
@@ -93,7 +99,7 @@ def _program(recipe: Recipe, forms: tuple[_Form, ...], rank: int) -> Program:
     def run_tile(tile: Expr, _: Junction) -> None:
         corner = _corner(tile, shape, [*[ONE] * (rank - 2), rows, columns])
         accesses = []
-        for (dtype, step), (base, strides) in zip(forms, layouts, strict=True):
+        for (dtype, step), base, strides in zip(forms, bases, all_strides, strict=True):
             offset = (
                 sum((index * stride for index, stride in zip(corner, strides, strict=True)), ZERO)
                 * dtype.size
@@ -101,7 +107,7 @@ def _program(recipe: Recipe, forms: tuple[_Form, ...], rank: int) -> Program:
             last = strides[-1] if step is None else const(step, int64)
             stored = uint8 if dtype is bool_ else dtype  # not every byte is a valid bool
             accesses.append(Access(GLOBAL, stored, base, let(offset, "offset"), (strides[-2], last)))
-        outputs = 2 if recipe.output.kind == "complex" else 1
+        outputs = recipe.output_parts
         tensors = [
             cast(load(each), form.dtype) for each, form in zip(accesses[:-outputs], forms, strict=False)
         ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -16,14 +16,9 @@ from ..errors import AclError, type_name
 from ..memory.arrays import is_aligned, is_writable, move
 from ..runtime.selection import current_backend
 from ..status import Status
-from .entry import Operator
+from .entry import Operator, Shaped
 from .execution import execute
 from .views import View
-
-
-class _Described(NamedTuple):
-    dtype: DType
-    shape: tuple[int, ...]
 
 
 def array_function(operator: Operator) -> Callable[..., Any]:
@@ -51,7 +46,7 @@ def _call(operator: Operator, arrays: list[Any], scalars: list[Any], out: Any) -
     task = operator.plan(described, numbers, None if out is None else _describe(operator, "out", out))
     if out is not None and not is_writable(out):
         raise operator.invalid("`out` is read-only")
-    if out is not None:
+    if out is not None and not out.flags.c_contiguous:
         operator.require_distinct("out", View(0, task.recipe.output, out.shape, out.strides))
     backend = current_backend()
     driver, home = backend.driver, home_of(arrays[0] if out is None else out)
@@ -68,13 +63,13 @@ def _call(operator: Operator, arrays: list[Any], scalars: list[Any], out: Any) -
     return out
 
 
-def _describe(operator: Operator, name: str, array: Any) -> _Described:
+def _describe(operator: Operator, name: str, array: Any) -> Shaped:
     if array is None:
         raise AclError(Status.ACLNN_ERR_PARAM_NULLPTR, f"{operator.name}: `{name}` is None")
     if home_of(array) is None:
         raise TypeError(f"{operator.name}: `{name}` must be a NumPy or CuPy array, not {type_name(array)}")
     try:
-        return _Described(dtypes.of(array.dtype), array.shape)
+        return Shaped(dtypes.of(array.dtype), array.shape)
     except TypeError as error:
         raise operator.invalid(f"`{name}`: {error}") from None
 

@@ -21,6 +21,10 @@ class Recipe(NamedTuple):
     ones: tuple[bool, ...]
     """For each scalar, whether it is 1, and so need not be passed."""
 
+    @property
+    def output_parts(self) -> int:
+        return 2 if self.output.kind == "complex" else 1
+
     def apply(self, tensors: Sequence[Any], scalars: Sequence[Any]) -> list[Any]:
         """From the real parts of the tensors and of the scalars that are passed to those of the result."""
         working = working_type(self.promoted)

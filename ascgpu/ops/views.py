@@ -50,20 +50,17 @@ class View(NamedTuple):
             reach += stride * (extent - 1)
         return False
 
-    def overlaps(self, other: View) -> bool:
-        (low, high), (other_low, other_high) = self.span, other.span
-        return low < other_high and other_low < high
-
 
 def dense_strides(shape: Sequence[int], size: int) -> tuple[int, ...]:
     return tuple(size * prod(shape[axis + 1 :]) for axis in range(len(shape)))
 
 
 def collapse(views: Sequence[View]) -> list[View]:
-    """Views of one shape with as few axes as pair their elements alike, in the first one's memory order."""
+    """Views of one shape with as few axes as pair their elements alike, in the last one's memory order."""
     shape = views[0].shape
     order = sorted(
-        (axis for axis in range(len(shape)) if shape[axis] > 1), key=lambda axis: -abs(views[0].strides[axis])
+        (axis for axis in range(len(shape)) if shape[axis] > 1),
+        key=lambda axis: -abs(views[-1].strides[axis]),
     )
     extents: list[int] = []
     strides: list[list[int]] = []

@@ -173,3 +173,13 @@ def test_the_function_looks_like_its_entry():
     assert list(inspect.signature(ops.add).parameters) == ["self", "other", "alpha", "out"]
     with pytest.raises(TypeError, match="`other` must be a NumPy or CuPy array, not list"):
         ops.add(ONES, [1])
+
+
+def test_calls_alike_but_for_addresses_or_alpha_are_kept_apart(backend):
+    memory = np.full(12, -0.0, np.float32)
+    for alpha, expected in ((0.0, -0.0), (-0.0, 0.0)):
+        assert_same_bits(ops.add(memory, memory, alpha), np.full(12, expected, np.float32))
+    for start in range(9):
+        memory = np.arange(12, dtype=np.float32)
+        ops.add(memory[4:8], memory[4:8], out=memory[start : start + 4])
+        assert memory[start : start + 4].tolist() == [8, 10, 12, 14]
