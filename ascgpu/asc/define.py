@@ -110,6 +110,11 @@ def wide(value: Value) -> Expr:
     return let(arithmetic.cast(value, int64))
 
 
+def round_up(nbytes: Expr, unit: int) -> Expr:
+    """To a multiple of a power of two."""
+    return (nbytes + (unit - 1)) & -unit
+
+
 def fit(name: str, value: Value, dtype: DType, kind: str = "param-overflow") -> Expr:
     """A value as it comes out of a field of this type, as int64. One that does not fit is a fault."""
     given = as_expr(value)

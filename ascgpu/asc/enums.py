@@ -71,6 +71,7 @@ class KernelType(enum.Enum):
 
     def __init__(self, cube_cores: int, vector_cores: int, _: str) -> None:
         self.cores = {"cube": cube_cores, "vector": vector_cores}
+        self.core_count = cube_cores + vector_cores
 
 
 class PipeID(enum.Enum):

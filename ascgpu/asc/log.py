@@ -33,7 +33,7 @@ def append(printer: Printer, words: Sequence[Expr], data: tuple[Access, Expr] | 
     core = this_core()
     number, nbytes = len(core.printers), wide(int64.size * len(words) + (data[1] if data else 0))
     core.printers.append(printer)
-    part = wide(cast(SLOT * sum(core.kernel_type.cores.values()) + SUBCORE, int64) * _PART_WORDS)
+    part = wide(cast(SLOT * core.kernel_type.core_count + SUBCORE, int64) * _PART_WORDS)
     used = load(LOG.word(part))
     total = wide(used + _HEADING_WORDS + (nbytes + 7) // 8)
 

@@ -16,7 +16,7 @@ from ..ir.expr import Expr, Value
 from ..ir.merge import Stateful
 from .address_table import Region
 from .core import this_core
-from .define import checked, fit, in_bytes, instruction, is_on, multiple_of, runs_on, wide
+from .define import checked, fit, in_bytes, instruction, is_on, multiple_of, round_up, runs_on, wide
 from .enums import TPosition, memory_at
 from .pointers import GlobalAddress
 from .signatures import Integer, Number, check_argument
@@ -89,7 +89,7 @@ class Tensor(Stateful):
         """Lanes from `at` bytes past the start. Unless `confined`, they need only stay in the memory."""
         memory, (base, size, argument) = self._placed(), self.region
         # A local tensor's last block is all its own, though its elements may end sooner.
-        end = (self.end + (BLOCK - 1)) & -BLOCK if whole_blocks and memory is not GLOBAL else self.end
+        end = round_up(self.end, BLOCK) if whole_blocks and memory is not GLOBAL else self.end
         window = (self.low, end) if confined else None
         align = align or ALIGNMENTS[memory.name]
         bounds = Bounds(f"`{operand}`", size, window, self.start, align, argument, whole_blocks)

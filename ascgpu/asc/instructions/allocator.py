@@ -9,7 +9,7 @@ from ...ir.arithmetic import cast, const
 from ...ir.builder import current
 from ...ir.expr import Expr
 from ...ir.merge import Stateful
-from ..define import checked, fit, forms, wide
+from ..define import checked, fit, forms, round_up, wide
 from ..enums import Hardware, TPosition
 from ..signatures import Integer
 from ..tensors import ALIGNMENTS, LocalTensor, local_memory
@@ -50,7 +50,7 @@ class LocalMemAllocator(Stateful):
             wide(fit("tile_size", tile_size, uint32) * data_type.size),
             ALIGNMENTS[self.memory.name],
         )
-        return LocalTensor.at(data_type, pos, self.arena.take(wide((nbytes + (align - 1)) & -align)), nbytes)
+        return LocalTensor.at(data_type, pos, self.arena.take(wide(round_up(nbytes, align))), nbytes)
 
     def _alloc_here(self, data_type: DType, tile_size: Integer) -> LocalTensor:
         return self._alloc(self.position, data_type, tile_size)

@@ -32,7 +32,7 @@ CORE_WORDS = 8 * _IDS
 
 
 def _word(kernel_type: KernelType, block: Value, subcore: Value, word: Value) -> Access:
-    core = cast(block, int64) * sum(kernel_type.cores.values()) + cast(subcore, int64)
+    core = cast(block, int64) * kernel_type.core_count + cast(subcore, int64)
     return COUNTERS.word(core * CORE_WORDS + cast(word, int64))
 
 

@@ -12,7 +12,7 @@ from ...ir.builder import let, load, stateful
 from ...ir.control import branch
 from ...ir.expr import Expr
 from ..core import CoreState, this_core
-from ..define import fit, forms, instruction, multiple_of, on_chips, same_dtype, wide, within
+from ..define import fit, forms, instruction, multiple_of, on_chips, round_up, same_dtype, wide, within
 from ..descriptors import Descriptor, bits
 from ..enums import TPosition
 from ..signatures import Integer, Number, check_argument
@@ -76,8 +76,8 @@ def set_pad_value(padding_value: Number, pos: TPosition | None = TPosition.MAX) 
     state.whole = wide(as_expr(padding_value))
 
 
-def _whole_blocks(nbytes: Integer) -> Expr:
-    return wide((nbytes + (BLOCK - 1)) & -BLOCK)
+def _whole_blocks(nbytes: Expr) -> Expr:
+    return wide(round_up(nbytes, BLOCK))
 
 
 def _read(params: DataCopyExtParams | DataCopyParams, dtype: DType, *, to_ub: bool) -> tuple[Expr, ...]:

@@ -11,7 +11,7 @@ from ...ir.builder import current, let, stateful
 from ...ir.expr import Expr
 from ...ir.merge import Stateful
 from ..core import CoreState, this_core
-from ..define import Refusal, forms, instruction, wide, within
+from ..define import Refusal, forms, instruction, round_up, wide, within
 from ..enums import HardEvent, TPosition
 from ..signatures import Constant, Integer
 from ..tensors import ALIGNMENTS, local_memory
@@ -39,7 +39,7 @@ class _Giver(Stateful):
     def _give(self, owner: BufferOwner, count: Expr, name: str, length: Integer) -> None:
         memory = local_memory(owner.position)
         arena, align = self._arena(memory), ALIGNMENTS[memory.name]
-        nbytes = wide((whole_blocks(name, length) + (align - 1)) & -align)
+        nbytes = wide(round_up(whole_blocks(name, length), align))
         if isinstance(self, _Pool):
             within(name, wide(length), 1, uint32.limits[1])
         owner.give(count, arena.take(wide(count * nbytes)), nbytes)

@@ -17,7 +17,7 @@ from ...ir.builder import let, stateful
 from ...ir.expr import Expr, known
 from ...ir.merge import Stateful
 from ..core import CoreState, this_core
-from ..define import checked, fit, forms, in_bytes, instruction, multiple_of, wide, within
+from ..define import checked, fit, forms, in_bytes, instruction, multiple_of, round_up, wide, within
 from ..enums import TPosition, memory_at
 from ..signatures import Constant, Integer
 from ..tensors import LocalTensor, local_memory
@@ -37,7 +37,7 @@ class Ownership(CoreState):
 
 
 def whole_blocks(name: str, nbytes: Integer) -> Expr:
-    return wide((fit(name, nbytes, uint32) + (BLOCK - 1)) & -BLOCK)
+    return wide(round_up(fit(name, nbytes, uint32), BLOCK))
 
 
 def _bit(index: Expr) -> Expr:
