@@ -171,7 +171,10 @@ def test_at_warn_a_stray_write_is_dropped(backend):
 
 
 @pytest.mark.parametrize("blocks", [1, 3])
-def test_ctrl_c_stops_an_endless_kernel(backend, blocks):
+def test_ctrl_c_stops_an_endless_kernel(backend, blocks, request):
+    # A shell's background job starts with SIGINT ignored, and would spin here for ever.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     data = np.zeros(1 << 20, np.int32)
     fault_or_spin[1](data, -5, False)
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
