@@ -13,7 +13,7 @@ import ascgpu
 from ascgpu import acl, drivers
 from ascgpu.backends.c import CUDA
 from ascgpu.backends.compiled import Compiled
-from ascgpu.drivers.cuda_device import CudaDriver
+from ascgpu.drivers.cuda_device import Gpus
 from ascgpu.runtime import selection
 from tests.support import stand_in_cupy, stand_in_gpu
 
@@ -40,8 +40,10 @@ class StandIn:
         self.gpu = stand_in_gpu.Gpu(directory)
         self.modules = stand_in_cupy.make(self.gpu)
         with self._modules():
-            self.driver = CudaDriver()
-        self.backend = self.new_backend()
+            self.gpus = Gpus()
+        self.driver = self.gpus.driver(0)
+        with self.in_place():
+            self.backend = selection.current_backend()
 
     def new_backend(self):
         with self._modules():
@@ -56,14 +58,10 @@ class StandIn:
 
     @contextmanager
     def in_place(self, backend=None):
-        attempt = selection.attempt
         with self._modules() as patch, ascgpu.configure(backend="cupy"):
-            patch.setattr(drivers, "cuda", lambda: self.driver)
-            patch.setattr(
-                selection,
-                "attempt",
-                lambda name: backend or self.backend if name == "cupy" else attempt(name),
-            )
+            patch.setattr(drivers, "gpus", lambda: self.gpus)
+            if backend:
+                patch.setattr(selection, "_on_gpu", lambda gpus, device: backend)
             yield
 
 

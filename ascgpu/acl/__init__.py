@@ -4,15 +4,39 @@ Out-parameters are returned, array lengths are dropped, and a non-zero status is
 Addresses are ints, and None is the null pointer and the default stream.
 """
 
+from collections.abc import Callable, Mapping
+from importlib import import_module
 from typing import Any
 
-from . import aclnn, constants
+from . import constants, descriptors, devices, events, memory, recent_errors, session, streams
 from .descriptors import *
+from .devices import *
+from .events import *
 from .memory import *
+from .recent_errors import *
 from .session import *
+from .streams import *
 
-globals().update(constants.VALUES, **aclnn.FUNCTIONS)
+globals().update(constants.VALUES)
+globals().update(
+    (name, recent_errors.recorded(getattr(module, name)))
+    for module in (descriptors, devices, events, memory, recent_errors, session, streams)
+    for name in module.__all__
+)
+
+
+def _operator_calls() -> Mapping[str, Callable[..., Any]]:
+    """They are imported late, because the operator table is large."""
+    calls: Mapping[str, Callable[..., Any]] = import_module(".aclnn", __name__).FUNCTIONS
+    return calls
 
 
 def __getattr__(name: str) -> Any:
+    # `aclnn` itself is the submodule, which an import asks for before it loads it.
+    if name.startswith("acl") and name != "aclnn" and name in (calls := _operator_calls()):
+        return globals().setdefault(name, recent_errors.recorded(calls[name]))
     raise AttributeError(f"acl.{name} is not implemented, or does not exist")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_operator_calls()})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import enum
 import operator
+import time
 from typing import Any, TypeVar
 
 from ..errors import AclError, type_name
@@ -37,10 +38,36 @@ def integer(name: str, value: Any, low: int = 0, code: Status = Status.ACL_ERROR
 
 
 def member(name: str, value: Any, enumeration: type[enum.IntEnum]) -> enum.IntEnum:
+    if type(value) is enumeration:
+        return value
     try:
-        return enumeration(integer(name, value, -1))
+        return enumeration(integer(name, value, -_LIMIT))
     except ValueError:
-        raise invalid(f"`{name}` is {value}, which is no {enumeration.__name__}") from None
+        known = ", ".join(str(each.value) for each in enumeration)
+        raise invalid(f"`{name}` is {value}, which is no {enumeration.__name__}; use {known}") from None
+
+
+def flags(name: str, value: Any, enumeration: type[enum.IntEnum], implemented: int) -> int:
+    bits = integer(name, value)
+    if bits & ~sum(enumeration):
+        raise invalid(f"`{name}` is {bits:#x}, and may combine {', '.join(enumeration.__members__)}")
+    for flag in enumeration:
+        if bits & flag & ~implemented:
+            raise AclError(
+                Status.ACL_ERROR_RT_FEATURE_NOT_SUPPORT, f"`{name}`: {flag.name} is not implemented"
+            )
+    return bits
+
+
+def deadline(timeout: Any) -> float | None:
+    """The `time.monotonic()` at which a timeout in milliseconds expires."""
+    milliseconds = integer("timeout", timeout, -_LIMIT, Status.ACL_ERROR_RT_PARAM_INVALID)
+    if milliseconds != -1 and not 0 < milliseconds < 1 << 31:
+        raise AclError(
+            Status.ACL_ERROR_RT_PARAM_INVALID,
+            f"`timeout` is {milliseconds}, and must be -1, for no limit, or from 1 to 2**31 - 1 ms",
+        )
+    return None if milliseconds == -1 else time.monotonic() + milliseconds / 1000
 
 
 def live(name: str, handle: Any, kind: type[_H], code: Status = Status.ACL_ERROR_INVALID_PARAM) -> _H:

@@ -8,50 +8,77 @@ from .. import dtypes
 from ..status import Status
 
 
-def _enumeration(name: str, prefix: str, **values: int) -> type[enum.IntEnum]:
-    return enum.IntEnum(name, {prefix + key: value for key, value in values.items()})  # type: ignore[return-value]
+def _enumeration(name: str, prefix: str, members: str) -> type[enum.IntEnum]:
+    """`members` is names, each with `=value` unless it is one more than the last. `ACL_` names are whole."""
+    values, value = {}, -1
+    for each in members.split():
+        key, _, number = each.partition("=")
+        value = int(number, 0) if number else value + 1
+        values[key if key.startswith("ACL_") else prefix + key] = value
+    made: type[enum.IntEnum] = enum.IntEnum(name, values, module=__name__)  # type: ignore[assignment]
+    VALUES.update(made.__members__)
+    return made
 
+
+VALUES: dict[str, enum.IntEnum] = dict(Status.__members__)
 
 aclDataType = _enumeration(
     "aclDataType",
     "ACL_",
-    **{
-        "DT_UNDEFINED": -1,
-        "FLOAT": 0,
-        "FLOAT16": 1,
-        "INT8": 2,
-        "INT32": 3,
-        "UINT8": 4,
-        "INT16": 6,
-        "UINT16": 7,
-    },
-    **{"UINT32": 8, "INT64": 9, "UINT64": 10, "DOUBLE": 11, "BOOL": 12, "STRING": 13, "COMPLEX64": 16},
-    **{"COMPLEX128": 17, "BF16": 27, "INT4": 29, "UINT1": 30, "COMPLEX32": 33, "HIFLOAT8": 34},
-    **{"FLOAT8_E5M2": 35, "FLOAT8_E4M3FN": 36, "FLOAT8_E8M0": 37},
-    **{"FLOAT6_E3M2": 38, "FLOAT6_E2M3": 39, "FLOAT4_E2M1": 40, "FLOAT4_E1M2": 41},
+    """DT_UNDEFINED=-1 FLOAT FLOAT16 INT8 INT32 UINT8 INT16=6 UINT16 UINT32 INT64 UINT64 DOUBLE BOOL STRING
+    COMPLEX64=16 COMPLEX128 BF16=27 INT4=29 UINT1 COMPLEX32=33 HIFLOAT8 FLOAT8_E5M2 FLOAT8_E4M3FN FLOAT8_E8M0
+    FLOAT6_E3M2 FLOAT6_E2M3 FLOAT4_E2M1 FLOAT4_E1M2""",
 )
 aclFormat = _enumeration(
     "aclFormat",
     "ACL_FORMAT_",
-    **{"UNDEFINED": -1, "NCHW": 0, "NHWC": 1, "ND": 2, "NC1HWC0": 3, "FRACTAL_Z": 4, "NC1HWC0_C04": 12},
-    **{"HWCN": 16, "NDHWC": 27, "FRACTAL_NZ": 29, "NCDHW": 30, "NDC1HWC0": 32, "NC": 35, "NCL": 47},
+    """UNDEFINED=-1 NCHW NHWC ND NC1HWC0 FRACTAL_Z NC1HWC0_C04=12 HWCN=16 NDHWC=27 FRACTAL_NZ=29 NCDHW
+    NDC1HWC0=32 ACL_FRACTAL_Z_3D NC=35 NCL=47 FRACTAL_NZ_C0_16=50 FRACTAL_NZ_C0_32 FRACTAL_NZ_C0_2
+    FRACTAL_NZ_C0_4 FRACTAL_NZ_C0_8""",
 )
 aclrtMemcpyKind = _enumeration(
     "aclrtMemcpyKind",
     "ACL_MEMCPY_",
-    **{"HOST_TO_HOST": 0, "HOST_TO_DEVICE": 1, "DEVICE_TO_HOST": 2, "DEVICE_TO_DEVICE": 3, "DEFAULT": 4},
-    **{"HOST_TO_BUF_TO_DEVICE": 5, "INNER_DEVICE_TO_DEVICE": 6, "INTER_DEVICE_TO_DEVICE": 7},
+    """HOST_TO_HOST HOST_TO_DEVICE DEVICE_TO_HOST DEVICE_TO_DEVICE DEFAULT HOST_TO_BUF_TO_DEVICE
+    INNER_DEVICE_TO_DEVICE INTER_DEVICE_TO_DEVICE""",
 )
 aclrtMemMallocPolicy = _enumeration(
     "aclrtMemMallocPolicy",
-    "ACL_MEM_MALLOC_",
-    **{"HUGE_FIRST": 0, "HUGE_ONLY": 1, "NORMAL_ONLY": 2, "HUGE_FIRST_P2P": 3, "HUGE_ONLY_P2P": 4},
-    **{"NORMAL_ONLY_P2P": 5, "HUGE1G_ONLY": 6, "HUGE1G_ONLY_P2P": 7},
+    "ACL_MEM_",
+    """MALLOC_HUGE_FIRST MALLOC_HUGE_ONLY MALLOC_NORMAL_ONLY MALLOC_HUGE_FIRST_P2P MALLOC_HUGE_ONLY_P2P
+    MALLOC_NORMAL_ONLY_P2P MALLOC_HUGE1G_ONLY MALLOC_HUGE1G_ONLY_P2P TYPE_LOW_BAND_WIDTH=0x100
+    TYPE_HIGH_BAND_WIDTH=0x1000 ACCESS_USER_SPACE_READONLY=0x100000""",
 )
-aclrtRunMode = _enumeration("aclrtRunMode", "ACL_", DEVICE=0, HOST=1)
-
-_ENUMERATIONS = (aclDataType, aclFormat, aclrtMemcpyKind, aclrtMemMallocPolicy, aclrtRunMode, Status)
-VALUES = {name: member for each in _ENUMERATIONS for name, member in each.__members__.items()}
+aclrtMemAttr = _enumeration(
+    "aclrtMemAttr",
+    "ACL_",
+    """DDR_MEM HBM_MEM DDR_MEM_HUGE DDR_MEM_NORMAL HBM_MEM_HUGE HBM_MEM_NORMAL DDR_MEM_P2P_HUGE
+    DDR_MEM_P2P_NORMAL HBM_MEM_P2P_HUGE HBM_MEM_P2P_NORMAL HBM_MEM_HUGE1G HBM_MEM_P2P_HUGE1G MEM_NORMAL
+    MEM_HUGE MEM_HUGE1G MEM_P2P_NORMAL MEM_P2P_HUGE MEM_P2P_HUGE1G""",
+)
+aclrtRunMode = _enumeration("aclrtRunMode", "ACL_", "DEVICE HOST")
+aclMemType = _enumeration("aclMemType", "ACL_MEMTYPE_", "DEVICE HOST HOST_COMPILE_INDEPENDENT")
+aclrtEventFlag = _enumeration(
+    "aclrtEventFlag",
+    "ACL_EVENT_",
+    "SYNC=0x1 CAPTURE_STREAM_PROGRESS=0x2 TIME_LINE=0x8 DEVICE_USE_ONLY=0x10 EXTERNAL=0x20 IPC=0x40",
+)
+aclrtStreamFlag = _enumeration(
+    "aclrtStreamFlag",
+    "ACL_STREAM_",
+    "FAST_LAUNCH=0x1 FAST_SYNC=0x2 PERSISTENT=0x4 HUGE=0x8 CPU_SCHEDULE=0x10 DEVICE_USE_ONLY=0x20",
+)
+aclrtEventRecordedStatus = _enumeration(
+    "aclrtEventRecordedStatus", "ACL_EVENT_RECORDED_STATUS_", "NOT_READY COMPLETE"
+)
+aclrtEventStatus = _enumeration("aclrtEventStatus", "ACL_EVENT_STATUS_", "COMPLETE NOT_READY")
+aclrtEventWaitStatus = _enumeration("aclrtEventWaitStatus", "ACL_EVENT_WAIT_STATUS_", "COMPLETE NOT_READY")
+aclrtStreamStatus = _enumeration("aclrtStreamStatus", "ACL_STREAM_STATUS_", "COMPLETE NOT_READY")
+aclrtCallbackBlockType = _enumeration("aclrtCallbackBlockType", "ACL_CALLBACK_", "NO_BLOCK BLOCK")
+aclrtFailureMode = _enumeration("aclrtFailureMode", "ACL_", "CONTINUE_ON_FAILURE STOP_ON_FAILURE")
+aclrtLastErrLevel = _enumeration("aclrtLastErrLevel", "ACL_RT_", "THREAD_LEVEL")
+aclopEngineType = _enumeration("aclopEngineType", "ACL_ENGINE_", "SYS AICORE VECTOR")
+aclopCompileType = _enumeration("aclopCompileType", "ACL_COMPILE_", "SYS UNREGISTERED")
 
 _SPELLINGS = {"float32": "FLOAT", "float64": "DOUBLE", "bfloat16": "BF16"}
 DTYPES = {VALUES[f"ACL_{_SPELLINGS.get(each.name, each.name.upper())}"]: each for each in dtypes.ALL}

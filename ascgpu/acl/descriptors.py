@@ -1,41 +1,61 @@
-"""Tensors, scalars and data buffers. None of them owns the memory that it points at."""
+"""Tensors, scalars, their lists, arrays and data buffers. None of them owns the memory that it points at."""
 
 from __future__ import annotations
 
 import enum
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 
-from ..dtypes import DType
+from ..dtypes import DType, bool_, float32
 from ..errors import AclError, type_name
-from ..ops.views import dense_strides
+from ..memory.arrays import dense_strides
 from ..status import Status
 from .arguments import Handle, integer, invalid, live, member
 from .constants import DTYPES, aclDataType, aclFormat
 
 __all__ = [
+    "aclCreateBoolArray",
     "aclCreateDataBuffer",
+    "aclCreateFloatArray",
+    "aclCreateIntArray",
     "aclCreateScalar",
+    "aclCreateScalarList",
     "aclCreateTensor",
+    "aclCreateTensorList",
     "aclDataTypeSize",
+    "aclDestroyBoolArray",
     "aclDestroyDataBuffer",
+    "aclDestroyFloatArray",
+    "aclDestroyIntArray",
     "aclDestroyScalar",
+    "aclDestroyScalarList",
     "aclDestroyTensor",
+    "aclDestroyTensorList",
+    "aclGetBoolArraySize",
     "aclGetDataBufferAddr",
+    "aclGetDataBufferSize",
     "aclGetDataBufferSizeV2",
     "aclGetDataType",
+    "aclGetFloatArraySize",
     "aclGetFormat",
+    "aclGetIntArraySize",
     "aclGetRawTensorAddr",
+    "aclGetScalarListSize",
     "aclGetStorageShape",
+    "aclGetTensorListSize",
     "aclGetViewOffset",
     "aclGetViewShape",
     "aclGetViewStrides",
+    "aclInitTensor",
+    "aclSetRawTensorAddr",
     "aclUpdateDataBuffer",
 ]
 
+_T = TypeVar("_T")
 _INVALID = Status.ACLNN_ERR_PARAM_INVALID
 
 
@@ -57,6 +77,32 @@ class aclTensor(Handle):
 @dataclass(eq=False)
 class aclScalar(Handle):
     value: bool | int | float | complex
+    dtype: DType
+
+
+@dataclass(eq=False)
+class aclIntArray(Handle):
+    values: tuple[int, ...]
+
+
+@dataclass(eq=False)
+class aclFloatArray(Handle):
+    values: tuple[float, ...]
+
+
+@dataclass(eq=False)
+class aclBoolArray(Handle):
+    values: tuple[bool, ...]
+
+
+@dataclass(eq=False)
+class aclTensorList(Handle):
+    tensors: tuple[aclTensor | None, ...]
+
+
+@dataclass(eq=False)
+class aclScalarList(Handle):
+    scalars: tuple[aclScalar, ...]
 
 
 @dataclass(eq=False)
@@ -72,10 +118,35 @@ def _data_type(dataType: int) -> enum.IntEnum:
     return chosen
 
 
+def _each(name: str, values: Iterable[Any], convert: Callable[[str, Any], _T]) -> tuple[_T, ...]:
+    try:
+        items = enumerate(values)
+    except TypeError:
+        raise invalid(f"`{name}` must be a list, not {type_name(values)}") from None
+    return tuple([convert(f"{name}[{index}]", value) for index, value in items])
+
+
 def _dims(name: str, values: Iterable[int]) -> tuple[int, ...]:
-    if not isinstance(values, Iterable):
-        raise invalid(f"`{name}` must be a list of ints, not {type_name(values)}")
-    return tuple(integer(f"{name}[{axis}]", value) for axis, value in enumerate(values))
+    return _each(name, values, integer)
+
+
+def _address(name: str, address: int | None) -> int | None:
+    return None if address is None else integer(name, address) or None
+
+
+def _held(name: str, value: Any, dtype: DType) -> Any:
+    """A number as a type holds it: rounded by a float type, and exactly by an integer type."""
+    number = value.item() if isinstance(value, np.generic | np.ndarray) and value.size == 1 else value
+    if not isinstance(number, int | float | complex):
+        raise invalid(f"`{name}` must be a number, not {type_name(value)}")
+    try:
+        with np.errstate(over="ignore"):
+            held = dtype.numpy.type(float(number) if dtype.kind == "float" else number).item()  # type: ignore[arg-type]
+    except (TypeError, ValueError, OverflowError):
+        held = None
+    if held is None or (dtype.is_integer and held != number):
+        raise invalid(f"`{name}` is {number!r}, which {dtype} cannot hold")
+    return held
 
 
 def aclDataTypeSize(dataType: int) -> int:
@@ -93,11 +164,11 @@ def aclCreateTensor(
 ) -> aclTensor:
     """Strides and the offset count elements. None stands for dense strides, and for the view's own dims."""
     shape = _dims("viewDims", viewDims)
-    strides = dense_strides(shape, 1) if stride is None else _dims("stride", stride)
+    strides = dense_strides(shape) if stride is None else _dims("stride", stride)
     if len(strides) != len(shape):
         raise invalid(f"`stride` has {len(strides)} entries, and `viewDims` has {len(shape)}")
     storage = shape if storageDims is None else _dims("storageDims", storageDims)
-    address = None if tensorData is None else integer("tensorData", tensorData) or None
+    address = _address("tensorData", tensorData)
     layout = member("format", format, aclFormat)
     return aclTensor(
         shape, _data_type(dataType), strides, integer("offset", offset), layout, storage, address
@@ -106,6 +177,27 @@ def aclCreateTensor(
 
 def _tensor(tensor: aclTensor) -> aclTensor:
     return live("tensor", tensor, aclTensor, _INVALID)
+
+
+def aclInitTensor(
+    tensor: aclTensor,
+    viewDims: Iterable[int],
+    dataType: int,
+    stride: Iterable[int] | None,
+    offset: int,
+    format: int,
+    storageDims: Iterable[int] | None,
+    tensorDataAddr: int | None,
+) -> None:
+    """Rewrite every field, as `aclCreateTensor` would set it."""
+    fields = vars(_tensor(tensor))
+    fields.update(
+        vars(aclCreateTensor(viewDims, dataType, stride, offset, format, storageDims, tensorDataAddr))
+    )
+
+
+def aclSetRawTensorAddr(tensor: aclTensor, addr: int | None) -> None:
+    _tensor(tensor).address = _address("addr", addr)
 
 
 def aclDestroyTensor(tensor: aclTensor) -> None:
@@ -143,21 +235,86 @@ def aclGetRawTensorAddr(tensor: aclTensor) -> int | None:
 def aclCreateScalar(value: Any, dataType: int) -> aclScalar:
     """The value is rounded to a float type; an integer type must hold it exactly."""
     dtype = DTYPES[_data_type(dataType)]
-    number = value.item() if isinstance(value, np.generic | np.ndarray) and value.size == 1 else value
-    if not isinstance(number, int | float | complex):
-        raise invalid(f"`value` must be a number, not {type_name(value)}")
-    try:
-        with np.errstate(over="ignore"):
-            held = dtype.numpy.type(float(number) if dtype.kind == "float" else number).item()  # type: ignore[arg-type]
-    except (TypeError, ValueError, OverflowError):
-        held = None
-    if held is None or (dtype.is_integer and held != number):
-        raise invalid(f"`value` is {number!r}, which {dtype} cannot hold")
-    return aclScalar(held)
+    return aclScalar(_held("value", value, dtype), dtype)
 
 
 def aclDestroyScalar(scalar: aclScalar) -> None:
     live("scalar", scalar, aclScalar, _INVALID).destroyed = True
+
+
+def aclCreateIntArray(value: Iterable[int]) -> aclIntArray:
+    return aclIntArray(_each("value", value, partial(integer, low=-(1 << 63))))
+
+
+def aclGetIntArraySize(array: aclIntArray) -> int:
+    return len(live("array", array, aclIntArray, _INVALID).values)
+
+
+def aclDestroyIntArray(array: aclIntArray) -> None:
+    live("array", array, aclIntArray, _INVALID).destroyed = True
+
+
+def aclCreateFloatArray(value: Iterable[float]) -> aclFloatArray:
+    return aclFloatArray(_each("value", value, partial(_held, dtype=float32)))
+
+
+def aclGetFloatArraySize(array: aclFloatArray) -> int:
+    return len(live("array", array, aclFloatArray, _INVALID).values)
+
+
+def aclDestroyFloatArray(array: aclFloatArray) -> None:
+    live("array", array, aclFloatArray, _INVALID).destroyed = True
+
+
+def aclCreateBoolArray(value: Iterable[bool]) -> aclBoolArray:
+    return aclBoolArray(_each("value", value, partial(_held, dtype=bool_)))
+
+
+def aclGetBoolArraySize(array: aclBoolArray) -> int:
+    return len(live("array", array, aclBoolArray, _INVALID).values)
+
+
+def aclDestroyBoolArray(array: aclBoolArray) -> None:
+    live("array", array, aclBoolArray, _INVALID).destroyed = True
+
+
+def _tensor_or_none(name: str, tensor: Any) -> aclTensor | None:
+    return None if tensor is None else live(name, tensor, aclTensor, _INVALID)
+
+
+def _scalar(name: str, scalar: Any) -> aclScalar:
+    return live(name, scalar, aclScalar, _INVALID)
+
+
+def _destroy(*handles: Handle | None) -> None:
+    for handle in filter(None, handles):
+        handle.destroyed = True
+
+
+def aclCreateTensorList(value: Iterable[aclTensor | None]) -> aclTensorList:
+    return aclTensorList(_each("value", value, _tensor_or_none))
+
+
+def aclGetTensorListSize(tensorList: aclTensorList) -> int:
+    return len(live("tensorList", tensorList, aclTensorList, _INVALID).tensors)
+
+
+def aclDestroyTensorList(array: aclTensorList) -> None:
+    """It destroys the tensors too."""
+    _destroy(array, *_each("array", live("array", array, aclTensorList, _INVALID).tensors, _tensor_or_none))
+
+
+def aclCreateScalarList(value: Iterable[aclScalar]) -> aclScalarList:
+    return aclScalarList(_each("value", value, _scalar))
+
+
+def aclGetScalarListSize(scalarList: aclScalarList) -> int:
+    return len(live("scalarList", scalarList, aclScalarList, _INVALID).scalars)
+
+
+def aclDestroyScalarList(array: aclScalarList) -> None:
+    """It destroys the scalars too."""
+    _destroy(array, *_each("array", live("array", array, aclScalarList, _INVALID).scalars, _scalar))
 
 
 def aclCreateDataBuffer(data: Any, size: int) -> aclDataBuffer:
@@ -179,6 +336,11 @@ def aclGetDataBufferAddr(dataBuffer: aclDataBuffer) -> Any:
 
 def aclGetDataBufferSizeV2(dataBuffer: aclDataBuffer) -> int:
     return live("dataBuffer", dataBuffer, aclDataBuffer).size
+
+
+def aclGetDataBufferSize(dataBuffer: aclDataBuffer) -> int:
+    """The deprecated form, which gives the low 32 bits."""
+    return aclGetDataBufferSizeV2(dataBuffer) & 0xFFFF_FFFF
 
 
 def aclDestroyDataBuffer(dataBuffer: aclDataBuffer) -> None:

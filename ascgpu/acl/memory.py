@@ -10,11 +10,11 @@ from ..drivers import HOST, Driver, home_of
 from ..errors import AclError, type_name
 from ..memory.arrays import is_writable
 from ..memory.space import GLOBAL_MEMORY
+from ..runtime.contexts import current_context
 from ..runtime.selection import current_backend
 from ..status import Status
 from .arguments import device_bytes, integer, invalid, member
 from .constants import aclrtMemcpyKind
-from .session import current_context
 
 __all__ = ["aclrtFree", "aclrtMalloc", "aclrtMemcpy", "aclrtMemset"]
 
@@ -24,21 +24,20 @@ def aclrtMalloc(size: int, policy: int = 0) -> int:
     context, size = current_context(), integer("size", size, 1)
     integer("policy", policy)
     try:
-        allocation = GLOBAL_MEMORY.allocate(current_backend().driver, size)
+        allocation = GLOBAL_MEMORY.allocate(current_backend().driver, size, context.device_id)
     except (MemoryError, ValueError):  # NumPy gives the second for a size that no machine has
         raise AclError(Status.ACL_ERROR_RT_MEMORY_ALLOCATION, f"there is no room for {size} bytes") from None
-    context.allocations.add(allocation)
     return allocation.address
 
 
 def aclrtFree(devPtr: int) -> None:
-    context, place = current_context(), device_bytes("devPtr", integer("devPtr", devPtr, 1), 0)
+    current_context()
+    place = device_bytes("devPtr", integer("devPtr", devPtr, 1), 0)
     if place.offset:
         raise AclError(
             Status.ACL_ERROR_RT_PARAM_INVALID, f"`devPtr` is {place.offset} bytes into its allocation"
         )
     GLOBAL_MEMORY.free(place.allocation)
-    context.allocations.discard(place.allocation)
 
 
 class _Side(NamedTuple):

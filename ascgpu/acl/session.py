@@ -1,191 +1,143 @@
-"""Initialisation, the device and streams."""
+"""Initialisation and its configuration file."""
 
 from __future__ import annotations
 
-import json
 import os
-import threading
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from .. import config
-from ..errors import AclError
-from ..memory.space import GLOBAL_MEMORY, Allocation
-from ..runtime.selection import current_backend
-from ..runtime.streams import Stream
+from ..errors import AclError, type_name
+from ..runtime.contexts import Process, current_context, refuse_in_callback
 from ..status import Status
-from .arguments import integer, invalid, live
-from .constants import VALUES
+from .arguments import invalid
+from .devices import checked_device
+from .recent_errors import share_messages
+from .streams import submit as submit
 
-__all__ = [
-    "aclFinalize",
-    "aclInit",
-    "aclrtCreateStream",
-    "aclrtDestroyStream",
-    "aclrtGetDevice",
-    "aclrtGetDeviceCount",
-    "aclrtGetRunMode",
-    "aclrtGetSocName",
-    "aclrtResetDevice",
-    "aclrtResetDeviceForce",
-    "aclrtSetDevice",
-    "aclrtSynchronizeDevice",
-    "aclrtSynchronizeStream",
-]
+__all__ = ["aclFinalize", "aclFinalizeReference", "aclInit", "aclnnFinalize", "aclnnInit"]
 
-_DEVICES = 1
+_Path = str | os.PathLike[str] | None
 
 
-@dataclass(eq=False)
-class Context:
-    """The device's default context, from the first `aclrtSetDevice` to the last reset."""
-
-    users: int = 0
-    streams: set[Stream] = field(default_factory=set)
-    allocations: set[Allocation] = field(default_factory=set)
-
-    def release(self) -> None:
-        self.users = 0
-        for stream in self.streams:
-            stream.synchronize()
-            stream.destroyed = True
-        for allocation in self.allocations:
-            GLOBAL_MEMORY.free(allocation)
-        self.streams, self.allocations = set(), set()
-
-
-class _Process:
-    lock = threading.RLock()
-    initialised: bool | None = None
-    """None before the first `aclInit`."""
+class Configuration(NamedTuple):
     default_device: int | None = None
-    context = Context()
+    err_msg_mode: int = 0
+    max_opqueue_num: int = 20000
 
 
-_thread = threading.local()
+class _State:
+    references: int | None = None
+    """None before the first `aclInit` or finalize."""
+    aclnn_initialised: bool | None = None
 
 
-def current_context() -> Context:
-    if not getattr(_thread, "context", Context()).users and _Process.default_device is not None:
-        aclrtSetDevice(_Process.default_device)
-    context: Context = getattr(_thread, "context", Context())
-    if not context.users:
-        raise AclError(
-            Status.ACL_ERROR_RT_CONTEXT_NULL, "this thread has no device; call aclrtSetDevice first"
-        )
-    return context
+def checked_stream(stream: Any) -> Any:
+    found = current_context().stream(stream)
+    return stream and found
 
 
-def checked_stream(stream: Any) -> Stream | None:
-    current_context()
-    return None if stream is None else live("stream", stream, Stream, Status.ACL_ERROR_RT_STREAM_CONTEXT)
+def _read(path: _Path) -> Configuration:
+    if path is None or path == "":
+        return Configuration()
+    if not isinstance(path, str | os.PathLike):
+        raise invalid(f"`configPath` must be a path or None, not {type_name(path)}")
+    import json  # late, because few programs have such a file
 
-
-def aclInit(configPath: str | os.PathLike[str] | None = None) -> None:
-    """Of the JSON file's settings only `defaultDevice` means anything here."""
-    with _Process.lock:
-        if _Process.initialised:
-            raise AclError(Status.ACL_ERROR_REPEAT_INITIALIZE, "aclInit has been called already")
-        _Process.default_device = _default_device(configPath) if configPath else None
-        _Process.initialised = True
-
-
-def _default_device(path: str | os.PathLike[str]) -> int | None:
     try:
-        settings = json.loads(Path(path).read_bytes() or b"{}")
-        device = settings.get("defaultDevice", {}).get("default_device")
-        return None if device is None else _device_id(int(device))
-    except OSError as error:
-        raise AclError(Status.ACL_ERROR_INVALID_FILE, f"{path} cannot be read: {error.strerror}") from None
-    except (ValueError, AttributeError, TypeError, RecursionError) as error:
-        raise AclError(Status.ACL_ERROR_PARSE_FILE, f"{path} is no valid configuration: {error}") from None
+        content = Path(path).read_bytes()
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise AclError(
+            Status.ACL_ERROR_INVALID_FILE, f"`configPath`: {path} cannot be read: {reason}"
+        ) from None
+    try:
+        return _configuration(json.loads(content.strip() or b"{}"))
+    except (ValueError, RecursionError) as error:
+        problem = f"`configPath`: {path} is no valid configuration: {error}"
+        raise AclError(Status.ACL_ERROR_PARSE_FILE, problem) from None
+
+
+def _configuration(settings: Any) -> Configuration:
+    if not isinstance(settings, dict) or not isinstance(device := settings.pop("defaultDevice", {}), dict):
+        raise ValueError("it and its `defaultDevice` must be JSON objects")
+    given = {}
+    for key, value in (settings | device).items():
+        if key in Configuration._fields and (key == "default_device") == (key in device):
+            if type(value) not in (int, str) or not str(value).strip().removeprefix("-").isdecimal():
+                raise ValueError(f"`{key}` is {value!r}, and must be a whole number")
+            given[key] = int(value)
+        elif value:
+            raise AclError(
+                Status.ACL_ERROR_FEATURE_UNSUPPORTED,
+                f"the configuration key `{key}` is not implemented; "
+                "those that are: defaultDevice.default_device, err_msg_mode, max_opqueue_num",
+            )
+    chosen = Configuration(**given)
+    if chosen.default_device is not None:
+        checked_device("default_device", chosen.default_device)
+    if chosen.err_msg_mode not in (0, 1):
+        raise invalid(f"`err_msg_mode` is {chosen.err_msg_mode}, and must be 0 (thread) or 1 (process)")
+    if chosen.max_opqueue_num < 1:
+        raise AclError(
+            Status.ACL_ERROR_INVALID_MAX_OPQUEUE_NUM_CONFIG,
+            f"`max_opqueue_num` is {chosen.max_opqueue_num}, and must be at least 1",
+        )
+    return chosen
+
+
+def _apply(configuration: Configuration) -> None:
+    Process.default_device = configuration.default_device
+    share_messages(configuration.err_msg_mode == 1)
+
+
+def aclInit(configPath: _Path = None) -> None:
+    """A repeat raises 100002, keeps the first configuration, and still counts as a reference."""
+    with Process.lock:
+        if _State.references:
+            _State.references += 1
+            raise AclError(Status.ACL_ERROR_REPEAT_INITIALIZE, "aclInit has been called already")
+        _apply(_read(configPath))
+        _State.references = 1
 
 
 def aclFinalize() -> None:
-    with _Process.lock:
-        if _Process.initialised is False:
-            raise AclError(Status.ACL_ERROR_REPEAT_FINALIZE, "aclFinalize has been called already")
-        _Process.initialised, _Process.default_device = False, None
-        _release()
+    """Release every device, however many references there are."""
+    refuse_in_callback()
+    with Process.lock:
+        if _State.references == 0:
+            raise AclError(Status.ACL_ERROR_REPEAT_FINALIZE, "AscendCL has been finalised already")
+        _State.references = 0
+        _apply(Configuration())
+        for device in list(Process.devices.values()):
+            device.release()
 
 
-def _release() -> None:
-    _Process.context.release()
-    _Process.context = Context()
+def aclFinalizeReference() -> int:
+    """Undo one `aclInit`, and give how many are left. The last one finalises."""
+    with Process.lock:
+        if _State.references and _State.references > 1:
+            _State.references -= 1
+            return _State.references
+        aclFinalize()
+        return 0
 
 
-def _device_id(deviceId: int) -> int:
-    if integer("deviceId", deviceId, 0, Status.ACL_ERROR_RT_INVALID_DEVICEID) >= _DEVICES:
-        raise AclError(
-            Status.ACL_ERROR_RT_INVALID_DEVICEID, f"`deviceId` is {deviceId}, and there is only device 0"
-        )
-    return deviceId
+def aclnnInit(configPath: _Path = None) -> None:
+    """Its configuration holds unless `aclInit` has been called."""
+    with Process.lock:
+        if _State.aclnn_initialised:
+            raise AclError(Status.ACL_ERROR_REPEAT_INITIALIZE, "aclnnInit has been called already")
+        configuration = _read(configPath)
+        if not _State.references:
+            _apply(configuration)
+        _State.aclnn_initialised = True
 
 
-def aclrtGetDeviceCount() -> int:
-    return _DEVICES
-
-
-def aclrtSetDevice(deviceId: int) -> None:
-    _device_id(deviceId)
-    current_backend()  # so that a backend that cannot start says so here
-    with _Process.lock:
-        _Process.context.users += 1
-        _thread.context = _Process.context
-
-
-def aclrtGetDevice() -> int:
-    current_context()
-    return 0
-
-
-def aclrtResetDevice(deviceId: int) -> None:
-    """Undo one `aclrtSetDevice`. The last reset frees the device's streams and memory."""
-    _device_id(deviceId)
-    with _Process.lock:
-        if not _Process.context.users:
-            raise AclError(Status.ACL_ERROR_RT_CONTEXT_NULL, f"device {deviceId} is not set")
-        _Process.context.users -= 1
-        if not _Process.context.users:
-            _release()
-
-
-def aclrtResetDeviceForce(deviceId: int) -> None:
-    with _Process.lock:
-        aclrtResetDevice(deviceId)
-        _release()
-
-
-def aclrtSynchronizeDevice() -> None:
-    current_context()
-    current_backend().driver.synchronize()
-
-
-def aclrtGetRunMode() -> int:
-    return VALUES["ACL_HOST"]
-
-
-def aclrtGetSocName() -> str:
-    return config.requested().chip
-
-
-def aclrtCreateStream() -> Stream:
-    stream = Stream()
-    current_context().streams.add(stream)
-    return stream
-
-
-def aclrtSynchronizeStream(stream: Stream | None) -> None:
-    if checked_stream(stream) is None:
-        aclrtSynchronizeDevice()
-    elif stream is not None:
-        stream.synchronize()
-
-
-def aclrtDestroyStream(stream: Stream) -> None:
-    if checked_stream(stream) is None:
-        raise invalid("the default stream cannot be destroyed")
-    stream.synchronize()
-    stream.destroyed = True
-    current_context().streams.discard(stream)
+def aclnnFinalize() -> None:
+    """It leaves the devices as they are."""
+    with Process.lock:
+        if _State.aclnn_initialised is False:
+            raise AclError(Status.ACL_ERROR_REPEAT_FINALIZE, "aclnnFinalize has been called already")
+        if not _State.references:
+            _apply(Configuration())
+        _State.aclnn_initialised = False

@@ -12,14 +12,15 @@ from .. import chips, config
 from ..backends.interface import Backend
 from ..chips import Chip
 from ..errors import CompileError, type_name
+from ..runtime.contexts import stream_for_launch
 from ..runtime.selection import backend_named
-from ..runtime.streams import handle_of
 from .assembly import Assembler
 from .compiled import CompiledKernel
 from .enums import KernelType
 from .frontend.function import DeviceFunction
 from .frontend.outside import Dependencies
 from .parameters import Kind, Parameters, kind_of
+from .pointers import GlobalAddress
 
 MAX_BLOCKS = 65535
 _IGNORED_OPTIONS = ("opt_level", "always_compile", "auto_sync", "auto_sync_log")
@@ -66,7 +67,7 @@ class JitFunction(DeviceFunction):
         return [bound.arguments[name] for name in self._names]
 
     def _launch(self, blocks: int, stream: object, /, *args: Any, **kwargs: Any) -> None:
-        settings = config.requested()
+        settings, queue = config.requested(), stream_for_launch(stream)
         backend, chip = backend_named(settings.backend), chips.BY_NAME[settings.chip]
         values, constants = self._values(args, kwargs), self.constants
         kinds = [
@@ -76,7 +77,12 @@ class JitFunction(DeviceFunction):
         compiled = self._compiled.get(key)
         if compiled is None or not compiled.dependencies.unchanged():
             compiled = self._compiled[key] = self._compile(kinds, values, backend, chip, settings.check)
-        compiled.launch(blocks, values, handle_of(stream, backend.driver))
+        if queue is None:
+            compiled.launch(blocks, values, None)
+        elif queue.held and _only_addresses(kinds, values):
+            queue.submit(backend.driver, partial(compiled.launch, blocks, values))
+        else:  # the caller may read or change its arrays as soon as this returns
+            queue.run_now(backend.driver, partial(compiled.launch, blocks, values))
 
     def _compile(
         self, kinds: Sequence[Kind], values: Sequence[Any], backend: Backend, chip: Chip, check: str
@@ -85,6 +91,12 @@ class JitFunction(DeviceFunction):
         with dependencies.recording():
             assembled = Assembler(self, parameters, values, chip).assemble(self._kernel_type, check)
         return CompiledKernel(assembled, parameters, dependencies, backend)
+
+
+def _only_addresses(kinds: Sequence[Kind], values: Sequence[Any]) -> bool:
+    pointers = [value for kind, value in zip(kinds, values, strict=True) if kind.role == "pointer"]
+    members = [each for value in pointers for each in getattr(value, "tensors", [value])]
+    return all(isinstance(each, GlobalAddress) for each in members)
 
 
 @overload

@@ -5,7 +5,9 @@ from __future__ import annotations
 import ctypes
 import os
 import threading
+import time
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
@@ -15,7 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import BackendError
-from .interface import ABORT, ALIGNMENT, ENTRY, Buffer, Compiler, Driver
+from .host_memory import LEDGER
+from .interface import ABORT, ALIGNMENT, ENTRY, Buffer, Compiler, Driver, Rows
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ThreadPoolExecutor
@@ -23,6 +26,7 @@ if TYPE_CHECKING:
 THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _BYTES_PER_THREAD = 1 << 20
 """Waking a thread costs about as much as touching this much memory."""
+_NO_CHANGE = nullcontext()
 
 
 class HostDriver(Driver):
@@ -31,11 +35,20 @@ class HostDriver(Driver):
     description = f"the host, {THREADS} CPU{'s' * (THREADS > 1)}"
     xp = np
     width = 4 * THREADS
+    device_count = 4
+    """Simulated devices, which share this driver's memory and CPUs."""
 
     def allocate(self, nbytes: int) -> Buffer:
         padded = np.zeros(nbytes + ALIGNMENT, np.uint8)
-        skip = -self.address(padded) % ALIGNMENT
-        return Buffer(self.address(padded) + skip, padded[skip : skip + nbytes])
+        start = self.address(padded)
+        skip = -start % ALIGNMENT
+        return Buffer(start + skip, padded[skip : skip + nbytes])
+
+    def allocate_pinned(self, nbytes: int) -> Buffer:
+        return self.allocate(nbytes)
+
+    def memory_info(self) -> tuple[int, int]:
+        return LEDGER.info()
 
     def address(self, array: Any) -> int:
         return int(array.ctypes.data)
@@ -49,8 +62,44 @@ class HostDriver(Driver):
     def read_words(self, buffer: Buffer, count: int) -> NDArray[np.int64]:
         return np.frombuffer(buffer.array, np.int64, count)
 
+    def read(self, address: int, nbytes: int, stream: Any) -> bytes:
+        return bytes_at(address, nbytes).tobytes()
+
+    def queue_copy(self, target: int, source: int, rows: Rows, stream: Any) -> None:
+        if rows.height == 1:
+            self.copy(target, source, rows.width)
+        else:
+            _rows_at(target, rows, rows.target_pitch)[...] = _rows_at(source, rows, rows.source_pitch)
+
+    def queue_fill(self, target: int, byte: int, nbytes: int, stream: Any) -> None:
+        self.fill(target, byte, nbytes)
+
+    def connect(self, peer: int) -> None:
+        pass
+
+    def using(self, stream: Any) -> AbstractContextManager[object]:
+        return _NO_CHANGE
+
+    def default_stream(self) -> object:
+        return None
+
     def create_stream(self) -> object:
         return object()
+
+    def destroy_stream(self, stream: Any) -> None:
+        pass
+
+    def record(self, stream: Any) -> object:
+        return time.perf_counter()
+
+    def follow(self, stream: Any, event: Any) -> None:
+        pass
+
+    def elapsed(self, start: Any, end: Any) -> float:
+        return float(1000 * (end - start))
+
+    def wait(self, awaited: Any, deadline: float | None = None) -> bool:
+        return True
 
     def synchronize(self, stream: Any = None) -> None:
         pass
@@ -100,6 +149,11 @@ def bytes_at(address: int, nbytes: int) -> NDArray[np.uint8]:
     """An array over host memory that something else keeps alive."""
     interface = {"version": 3, "data": (address or 1, False), "shape": (nbytes,), "typestr": "|u1"}
     return np.asarray(SimpleNamespace(__array_interface__=interface))
+
+
+def _rows_at(address: int, rows: Rows, pitch: int) -> NDArray[np.uint8]:
+    memory = bytes_at(address, rows.span(pitch))
+    return np.ndarray((rows.height, rows.width), np.uint8, memory, strides=(pitch, 1))
 
 
 def _join(helpers: list[Future[None]]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -22,6 +23,18 @@ class Buffer(NamedTuple):
     """The bytes, as the NumPy or CuPy array that keeps them alive."""
 
 
+class Rows(NamedTuple):
+    """The shape of a copy, in bytes."""
+
+    width: int
+    height: int = 1
+    target_pitch: int = 0
+    source_pitch: int = 0
+
+    def span(self, pitch: int) -> int:
+        return (self.height - 1) * pitch + self.width if self.width and self.height else 0
+
+
 class Compiler(ABC):
     identity: str
     """Everything apart from the source that decides what `compile` gives."""
@@ -31,15 +44,27 @@ class Compiler(ABC):
 
 
 class Driver(ABC):
+    """A `stream` is a handle from `create_stream` or `default_stream`; None stands for the latter."""
+
     description: str
     xp: ModuleType
     """The array library whose arrays live here."""
     width: int
     """How many slots it takes to keep the whole device busy."""
+    device_count: int
+    """How many devices a program can choose from while this kind of driver is in force."""
 
     @abstractmethod
     def allocate(self, nbytes: int) -> Buffer:
         """Zeroed, aligned memory, or a `MemoryError`."""
+
+    @abstractmethod
+    def allocate_pinned(self, nbytes: int) -> Buffer:
+        """Aligned host memory that queued copies can use, or a `MemoryError`."""
+
+    @abstractmethod
+    def memory_info(self) -> tuple[int, int]:
+        """The free bytes and the total."""
 
     def upload(self, array: NDArray[Any]) -> Buffer:
         """A copy of a flat host array."""
@@ -63,7 +88,49 @@ class Driver(ABC):
         """The first words of a buffer, on the host."""
 
     @abstractmethod
+    def read(self, address: int, nbytes: int, stream: Any) -> bytes:
+        """Some of this driver's memory, after the stream's earlier work."""
+
+    @abstractmethod
+    def queue_copy(self, target: int, source: int, rows: Rows, stream: Any) -> None:
+        """Copy in stream order. The two sides must not overlap."""
+
+    @abstractmethod
+    def queue_fill(self, target: int, byte: int, nbytes: int, stream: Any) -> None: ...
+
+    @abstractmethod
+    def connect(self, peer: int) -> None:
+        """Make copies to and from another device direct, where the hardware can."""
+
+    @abstractmethod
+    def using(self, stream: Any) -> AbstractContextManager[object]:
+        """Make this device and a stream current, for calls of `xp` and of its libraries."""
+
+    @abstractmethod
+    def default_stream(self) -> object:
+        """The stream that the calling thread's `xp` calls go to."""
+
+    @abstractmethod
     def create_stream(self) -> object: ...
+
+    @abstractmethod
+    def destroy_stream(self, stream: Any) -> None: ...
+
+    @abstractmethod
+    def record(self, stream: Any) -> object:
+        """An event that happens once the stream's work so far is done."""
+
+    @abstractmethod
+    def follow(self, stream: Any, event: Any) -> None:
+        """Keep a stream's later work back until an event of this kind of driver."""
+
+    @abstractmethod
+    def elapsed(self, start: Any, end: Any) -> float:
+        """The milliseconds between two events that have happened."""
+
+    @abstractmethod
+    def wait(self, awaited: Any, deadline: float | None = None) -> bool:
+        """Whether a stream or an event finishes by a `time.monotonic()`. Ctrl-C ends the wait."""
 
     @abstractmethod
     def synchronize(self, stream: Any = None) -> None:

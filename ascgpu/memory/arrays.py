@@ -25,9 +25,23 @@ def is_flat(array: Any) -> bool:
 
 def move(array: Any, driver: Driver) -> Any:
     """The array itself if it is in the driver's memory and aligned, else a copy that is."""
-    if home_of(array) is driver:
+    home = home_of(array)
+    if home is driver:
         return array if is_aligned(array) else array.copy()
-    return array.get() if driver is HOST else driver.xp.asarray(np.asarray(array))
+    if home is not None and home is not HOST:
+        array = array.get()  # between two GPUs too: it needs no peer access, and waits for the array
+    if driver is HOST:
+        return array
+    with driver.using(None):
+        return driver.xp.asarray(np.asarray(array))
+
+
+def dense_strides(shape: Sequence[int], itemsize: int = 1) -> tuple[int, ...]:
+    strides = []
+    for extent in reversed(shape):
+        strides.append(itemsize)
+        itemsize *= max(extent, 1)
+    return tuple(reversed(strides))
 
 
 class Staging:
@@ -44,6 +58,8 @@ class Staging:
             self.addresses.append(home.address(array))
             if home is not driver and array.nbytes:
                 self._away[index] = self.addresses[index], (home if driver is HOST else driver)
+                if HOST not in (home, driver):
+                    home.synchronize()  # the copier waits only for its own GPU
         for group in self._overlapping():
             self._bring(group, driver)
 

@@ -1,16 +1,20 @@
-"""The device address space.
+"""The allocations of device memory and of pinned host memory, by address.
 
-Its addresses are virtual. They are never reused, so a freed one stays recognisable, and they lie
-above every real address, so that no host pointer is taken for one.
+Device addresses are virtual. They are never reused, so a freed one stays recognisable, and they lie
+above every real address, so that no host pointer is taken for one. Pinned addresses are real.
 """
 
 from __future__ import annotations
 
 import threading
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from ..drivers import Buffer, Driver
+from ..drivers import HOST, Buffer, Driver
+from ..drivers.host_memory import LEDGER
+from ..drivers.thread import selected_device
 
 FIRST_ADDRESS = 1 << 56
 _PAGE = 1 << 12
@@ -22,9 +26,17 @@ class Allocation:
     nbytes: int
     driver: Driver
     buffer: Buffer
+    device: int | None = None
+    """None for pinned host memory."""
 
     def on(self, driver: Driver, name: str) -> Allocation:
-        """Itself, if work on this driver can reach it."""
+        """Itself, if work on this driver and on the calling thread's device can reach it."""
+        device = selected_device()
+        if device != self.device and device is not None:
+            raise ValueError(
+                f"{name} is in the memory of device {self.device}, and this thread's device is {device}; "
+                "copy it over with aclrtMemcpy"
+            )
         if self.driver is not driver:
             raise ValueError(
                 f"{name} was allocated on {self.driver.description}, but the backend has changed "
@@ -32,9 +44,12 @@ class Allocation:
             )
         return self
 
+    @property
+    def host_bytes(self) -> int:
+        return self.nbytes if self.driver is HOST or self.device is None else 0
 
-@dataclass(frozen=True)
-class Place:
+
+class Place(NamedTuple):
     """A byte of an allocation, or the one just past its end."""
 
     allocation: Allocation
@@ -49,47 +64,81 @@ class Place:
         return self.allocation.nbytes - self.offset
 
 
-class AddressSpace:
+class Allocations:
     def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._next = FIRST_ADDRESS
+        self._lock = threading.RLock()
+        self._starts: list[int] = []
         self._live: list[Allocation] = []
 
-    def allocate(self, driver: Driver, nbytes: int) -> Allocation:
-        buffer = driver.allocate(nbytes)
-        with self._lock:
-            allocation = Allocation(self._next, nbytes, driver, buffer)
-            self._next += (nbytes // _PAGE + 2) * _PAGE  # a gap, so that overruns hit nothing
-            self._live.append(allocation)
-        return allocation
-
-    def free(self, allocation: Allocation) -> None:
+    def free(self, allocation: Allocation) -> bool:
+        """False if it was freed already."""
         allocation.driver.synchronize()  # queued work must not see the memory handed out again
         with self._lock:
-            index = self._index(allocation.address)
-            if index >= 0 and self._live[index] is allocation:
-                del self._live[index]
+            index = bisect_right(self._starts, allocation.address) - 1
+            if index < 0 or self._live[index] is not allocation:
+                return False
+            del self._starts[index], self._live[index]
+        LEDGER.release(allocation.host_bytes)
+        return True
 
     def find(self, address: int) -> Place | None:
         with self._lock:
-            index = self._index(address)
+            index = bisect_right(self._starts, address) - 1
             if index < 0:
                 return None
             allocation = self._live[index]
         offset = address - allocation.address
         return Place(allocation, offset) if offset <= allocation.nbytes else None
 
-    def on(self, driver: Driver) -> list[Allocation]:
+    def _add(self, allocation: Allocation) -> Allocation:
         with self._lock:
-            return [allocation for allocation in self._live if allocation.driver is driver]
+            index = bisect_right(self._starts, allocation.address)
+            self._starts.insert(index, allocation.address)
+            self._live.insert(index, allocation)
+        return allocation
+
+
+class PinnedMemory(Allocations):
+    def allocate(self, driver: Driver, nbytes: int) -> Allocation:
+        buffer = _in_host_memory(driver.allocate_pinned, nbytes)
+        return self._add(Allocation(buffer.address, nbytes, driver, buffer))
+
+
+class AddressSpace(Allocations):
+    _next = FIRST_ADDRESS
+
+    def allocate(self, driver: Driver, nbytes: int, device: int = 0) -> Allocation:
+        buffer = _in_host_memory(driver.allocate, nbytes) if driver is HOST else driver.allocate(nbytes)
+        with self._lock:
+            address = self._next
+            self._next += (nbytes // _PAGE + 2) * _PAGE  # a gap, so that overruns hit nothing
+            return self._add(Allocation(address, nbytes, driver, buffer, device))
+
+    def of_device(self, device: int | None) -> list[Allocation]:
+        """With None, those of every device."""
+        with self._lock:
+            return [allocation for allocation in self._live if device in (None, allocation.device)]
+
+    def on(self, driver: Driver) -> list[Allocation]:
+        """Those that `Allocation.on` accepts."""
+        return [allocation for allocation in self.of_device(selected_device()) if allocation.driver is driver]
 
     def why_not_found(self, address: int) -> str:
         if FIRST_ADDRESS <= address < self._next:
             return f"{address:#x} was freed, or lies past the end of its allocation"
+        if PINNED_MEMORY.find(address):
+            return f"{address:#x} is host memory from aclrtMallocHost, and no device address"
         return f"{address:#x} is no device address"
 
-    def _index(self, address: int) -> int:
-        return bisect_right(self._live, address, key=lambda allocation: allocation.address) - 1
+
+def _in_host_memory(allocate: Callable[[int], Buffer], nbytes: int) -> Buffer:
+    LEDGER.claim(nbytes)
+    try:
+        return allocate(nbytes)
+    except BaseException:
+        LEDGER.release(nbytes)
+        raise
 
 
 GLOBAL_MEMORY = AddressSpace()
+PINNED_MEMORY = PinnedMemory()

@@ -5,29 +5,53 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
+from typing import TYPE_CHECKING
 
 from .. import config, drivers
-from ..backends.c import CUDA, C
-from ..backends.compiled import Compiled
-from ..backends.interface import Backend
-from ..backends.interpreter import Interpreter
 from ..config import Settings
+from ..drivers.thread import selected_device
 from ..errors import BackendError
 
-# In the order that `auto` tries them.
-_STARTERS: dict[str, Callable[[], Backend]] = {
-    "cupy": lambda: Compiled("cupy", drivers.cuda(), CUDA),
-    "native": lambda: Compiled("native", drivers.HOST, C),
-    "numpy": Interpreter,
-}
-NAMES = tuple(_STARTERS)
+if TYPE_CHECKING:
+    from ..backends.interface import Backend
+    from ..drivers.cuda_device import Gpus
+
+NAMES = ("cupy", "native", "numpy")
+"""In the order that `auto` tries them."""
+
+
+def attempt(name: str) -> Backend | str:
+    """A backend for the calling thread's device, or the reason why it cannot start."""
+    if name != "cupy":
+        return _on_host(name)
+    gpus = drivers.gpus()
+    if isinstance(gpus, str):
+        return gpus
+    device = selected_device()
+    return _on_gpu(gpus, gpus.current() if device is None else device)
 
 
 @cache
-def attempt(name: str) -> Backend | str:
-    """A backend, or the reason why it cannot start."""
+def _on_host(name: str) -> Backend | str:
+    return _start(name, lambda: drivers.HOST)
+
+
+@cache
+def _on_gpu(gpus: Gpus, device: int) -> Backend | str:
+    return _start("cupy", lambda: gpus.driver(device))
+
+
+def _start(name: str, driver: Callable[[], drivers.Driver]) -> Backend | str:
+    # The imports are late, so that a process loads only the backend that it uses.
+    if name == "numpy":
+        from ..backends.interpreter import Interpreter
+
+        return Interpreter()
+    from ..backends.c import CUDA, C
+    from ..backends.compiled import Compiled
+
     try:
-        return _STARTERS[name]()
+        return Compiled(name, driver(), CUDA if name == "cupy" else C)
     except (BackendError, RuntimeError, MemoryError) as error:  # CuPy raises the last two
         return str(error)
 

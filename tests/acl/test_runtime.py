@@ -34,7 +34,7 @@ def test_init_and_the_devices_reference_count(interpreted):
     acl.aclInit(None)
     fails(100002, "already", acl.aclInit, None)
     fails(107002, "call aclrtSetDevice", acl.aclrtMalloc, 8, 0)
-    fails(107001, "only device 0", acl.aclrtSetDevice, acl.aclrtGetDeviceCount())
+    fails(107001, "from 0 to 3", acl.aclrtSetDevice, acl.aclrtGetDeviceCount())
     for _ in range(2):
         acl.aclrtSetDevice(0)
     address, stream = acl.aclrtMalloc(8, 0), acl.aclrtCreateStream()

@@ -2,28 +2,43 @@
 
 import ctypes
 import itertools
+import mmap
+import time
+import weakref
 from types import ModuleType, SimpleNamespace
 
 import numpy as np
+
+from tests.support import stand_in_libraries
+from tests.support.stand_in_gpu import CAPACITY, DEVICES, JUNK, NON_BLOCKING
 
 _NOT_READY = 600
 
 
 def make(gpu):
-    """Stand-ins for `cupy` and `cupy.cuda`."""
+    """Stand-ins for `cupy` and its modules, by name."""
     cupy, cuda = ModuleType("cupy"), ModuleType("cupy.cuda")
-    vars(cupy).update(_arrays(gpu), cuda=cuda)
-    vars(cuda).update(_device(gpu), runtime=_runtime(gpu), nvrtc=_nvrtc(gpu))
-    return {"cupy": cupy, "cupy.cuda": cuda}
+    events, streams, functions = weakref.WeakValueDictionary(), weakref.WeakValueDictionary(), []
+    vars(cupy).update(_arrays(gpu), **_pool(gpu), cuda=cuda)
+    vars(cuda).update(_streams(gpu, streams, events), **_device(gpu, functions))
+    vars(cuda).update(
+        runtime=_runtime(gpu, events), driver=_driver(gpu, streams, functions), nvrtc=_nvrtc(gpu)
+    )
+    modules = {"cupy": cupy, "cupy.cuda": cuda}
+    stand_in_libraries.extend(modules, gpu)
+    return modules
+
+
+def _named(*members):
+    return {each.__name__: each for each in members}
 
 
 def _arrays(gpu):
     class ndarray:
-        device = SimpleNamespace(id=0)
-
         def __init__(self, hidden):
-            self._hidden = hidden
-            self.data = SimpleNamespace(ptr=gpu.address_of(hidden))
+            self._hidden, address = hidden, gpu.address_of(hidden)
+            self.device = SimpleNamespace(id=gpu.device_of(address))
+            self.data = SimpleNamespace(ptr=address, device_id=self.device.id)
             self.flags = SimpleNamespace(c_contiguous=hidden.flags.c_contiguous)
             for name in ("shape", "strides", "dtype", "nbytes", "itemsize"):
                 setattr(self, name, getattr(hidden, name))
@@ -41,7 +56,7 @@ def _arrays(gpu):
             self._hidden[key] = value.get()
 
         def get(self):
-            gpu.advance(0)
+            gpu.advance(getattr(gpu.thread.streams.get(self.device.id), "ptr", 0))
             return self._hidden.copy()
 
         def copy(self, order="C"):
@@ -61,77 +76,186 @@ def _arrays(gpu):
         array._hidden[...] = 0
         return array
 
-    return {each.__name__: each for each in (ndarray, empty, asarray, zeros)}
+    return _named(ndarray, empty, asarray, zeros)
 
 
-def _device(gpu):
-    numbers = itertools.count()
+def _pool(gpu):
+    pool = SimpleNamespace(
+        get_limit=lambda: 0,
+        free_bytes=lambda: 0,
+        used_bytes=lambda: sum(gpu.allocations.copy().values()),
+        free_all_blocks=lambda stream=None: None,
+    )
+
+    def get_default_memory_pool():
+        return pool
+
+    return _named(get_default_memory_pool)
+
+
+def _streams(gpu, streams, events):
+    numbers = itertools.count(1)
+
+    class Event:
+        def __init__(self):
+            self.ptr, self.device_id, self.work, self.time = next(numbers), gpu.thread.device, None, None
+            events[self.ptr] = self
+
+        def synchronize(self):
+            gpu.advance(self.work)
 
     class Stream:
         def __init__(self, null=False, non_blocking=False):
-            self.ptr = next(numbers) + (1 << 32) * non_blocking
+            self.ptr = 0 if null else next(numbers) + NON_BLOCKING * non_blocking
+            self.device_id = -1 if null else gpu.thread.device
+            streams[self.ptr] = self
+
+        def __enter__(self):
+            self._previous = get_current_stream()
+            return self.use()
+
+        def __exit__(self, *args):
+            self._previous.use()
+
+        def use(self):
+            assert self.device_id in (-1, gpu.thread.device), "the stream is on another device"
+            gpu.thread.streams[gpu.thread.device] = self
+            return self
 
         def synchronize(self):
             gpu.advance(self.ptr)
 
-    null = Stream()
+        def record(self):
+            event = Event()
+            assert self.device_id in (-1, event.device_id), "the stream is on another device"
+            event.work = gpu.defer(self.ptr, lambda: setattr(event, "time", time.perf_counter()))
+            return event
 
+        def wait_event(self, event):
+            gpu.defer(self.ptr, lambda: None, event.work)
+
+    null = Stream(null=True)
+
+    def get_current_stream(device_id=-1):
+        return gpu.thread.streams.get(gpu.thread.device if device_id == -1 else device_id, null)
+
+    def get_elapsed_time(start_event, end_event):
+        assert start_event.device_id == end_event.device_id
+        return 1000 * (end_event.time - start_event.time)
+
+    return _named(Event, Stream, get_current_stream, get_elapsed_time)
+
+
+def _device(gpu, functions):
     class Device:
-        id = 0
+        def __init__(self, device=None):
+            self.id = gpu.thread.device if device is None else device
 
         def __enter__(self):
+            assert 0 <= self.id < DEVICES
+            vars(gpu.thread).setdefault("earlier_devices", []).append(gpu.thread.device)
+            gpu.thread.device = self.id
             return self
 
         def __exit__(self, *args):
-            pass
+            gpu.thread.device = gpu.thread.earlier_devices.pop()
 
         def synchronize(self):
-            gpu.advance(0)
+            gpu.advance(None)
 
     class Module:
         def load(self, cubin):
-            self._loaded = gpu.load(cubin)
+            self._loaded = gpu.load(cubin), gpu.thread.device
 
         def get_function(self, name):
-            def function(grid, block, args, shared_mem=0, stream=None):
-                (blocks,), (threads,), (struct,) = grid, block, args
-                assert 0 < blocks < 1 << 31
-                assert threads in range(32, 1025, 32)
-                assert struct.size == 1
-                assert struct.nbytes <= 4096
-                gpu.enqueue((stream or null).ptr, self._loaded, blocks, struct.tobytes())
+            functions.append(self._loaded)
+            return SimpleNamespace(ptr=len(functions) - 1)
 
-            return function
+    class PinnedMemory:
+        def __init__(self, size, flags=0):
+            self._pages = np.frombuffer(mmap.mmap(-1, size), np.uint8)
+            self._pages[:] = JUNK
+            self.ptr = self._pages.ctypes.data
+            gpu.pinned[self.ptr] = size
 
-    def get_current_stream():
-        return null
+        def __del__(self):
+            del gpu.pinned[self.ptr]
 
-    return {each.__name__: each for each in (Stream, Device, Module, get_current_stream)}
+    return _named(Device, Module, PinnedMemory)
 
 
-def _runtime(gpu):
+def _driver(gpu, streams, functions):
+    def launchKernel(f, *arguments):
+        blocks, *grid, threads, block_y, block_z, shared_bytes, stream, parameters, extra = arguments
+        module, device = functions[f]
+        assert device == gpu.thread.device, "the function is of another device"
+        assert streams[stream].device_id in (-1, device), "the stream is on another device"
+        assert (*grid, block_y, block_z, shared_bytes, parameters) == (1, 1, 1, 1, 0, 0)
+        assert 0 < blocks < 1 << 31
+        assert threads in range(32, 1025, 32)
+        buffer_key, buffer, size_key, size, end = (ctypes.c_size_t * 5).from_address(extra)
+        assert (buffer_key, size_key, end) == (1, 2, 0)
+        gpu.enqueue(
+            stream, module, blocks, ctypes.string_at(buffer, ctypes.c_size_t.from_address(size).value)
+        )
+
+    return SimpleNamespace(launchKernel=launchKernel)
+
+
+def _runtime(gpu, events):
+    def getDevice():
+        return gpu.thread.device
+
+    def getDeviceCount():
+        return DEVICES
+
     def getDeviceProperties(device):
         return {"name": b"a stand-in GPU", "major": 9, "minor": 0, "multiProcessorCount": 1}
+
+    def deviceEnablePeerAccess(peerDevice):
+        assert peerDevice in set(range(DEVICES)) - {gpu.thread.device}
+
+    def memGetInfo():
+        return CAPACITY - sum(gpu.allocations.copy().values()), CAPACITY
 
     def memcpy(dst, src, size, kind):
         gpu.advance(0)
         gpu.copy(dst, src, size)
 
     def memcpyAsync(dst, src, size, kind, stream):
-        if stream < 1 << 32:
+        memcpy2DAsync(dst, size, src, size, size, 1, kind, stream)
+
+    def memcpy2DAsync(dst, dpitch, src, spitch, width, height, kind, stream):
+        def copy():
+            for row in range(height):
+                gpu.copy(dst + row * dpitch, src + row * spitch, width)
+
+        assert width <= min(dpitch, spitch)
+        if stream >= NON_BLOCKING or gpu.is_pageable(dst) or gpu.is_pageable(src):
             gpu.advance(stream)
-        gpu.copy(dst, src, size)
+            copy()
+        else:
+            gpu.defer(stream, copy)
 
     def memset(ptr, value, size):
-        gpu.advance(0)
-        ctypes.memset(gpu.host_address(ptr, size), value, size)
+        memsetAsync(ptr, value, size, 0)
+
+    def memsetAsync(ptr, value, size, stream):
+        assert gpu.host_address(ptr, size) != ptr, "this is no device memory"
+        gpu.defer(stream, lambda: ctypes.memset(gpu.host_address(ptr, size), value, size))
 
     def streamQuery(stream):
         return 0 if gpu.advance(stream, timeout=0.05) else _NOT_READY
 
-    functions = (getDeviceProperties, memcpy, memcpyAsync, memset, streamQuery)
+    def eventQuery(event):
+        return streamQuery(events[event].work)
+
     return SimpleNamespace(
-        memcpyDefault=4, memcpyDeviceToDevice=3, **{each.__name__: each for each in functions}
+        memcpyDefault=4,
+        memcpyDeviceToDevice=3,
+        hostAllocPortable=1,
+        **_named(getDevice, getDeviceCount, getDeviceProperties, deviceEnablePeerAccess, memGetInfo),
+        **_named(memcpy, memcpyAsync, memcpy2DAsync, memset, memsetAsync, streamQuery, eventQuery),
     )
 
 
@@ -155,4 +279,4 @@ def _nvrtc(gpu):
         pass
 
     functions = (getVersion, getSupportedArchs, createProgram, compileProgram, getCUBIN, destroyProgram)
-    return SimpleNamespace(NVRTCError=RuntimeError, **{each.__name__: each for each in functions})
+    return SimpleNamespace(NVRTCError=RuntimeError, **_named(*functions))

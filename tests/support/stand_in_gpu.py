@@ -11,8 +11,10 @@ import hashlib
 import mmap
 import os
 import subprocess
+import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +24,10 @@ BASE, CAPACITY = 0x10_0000_0000, 1 << 31
 GUARD, JUNK = 512, 0xA5
 THREADS = 64
 """Fewer than a real launch has, to be quick; generated code takes any multiple of 32."""
+DEVICES = 2
+"""They share one memory and one null stream, but each allocation, stream and module belongs to one."""
+NON_BLOCKING = 1 << 32
+"""Streams from this number on do not synchronise with the null stream, which is 0."""
 
 _SANITIZE = ["-fsanitize=thread,undefined", "-fsanitize-undefined-trap-on-error", "-std=c++17", "-w", "-pipe"]
 _EPILOGUE = """
@@ -59,6 +65,21 @@ def compile_with_nvrtc(source, options, result="getCUBIN"):
         nvrtc.destroyProgram(program)
 
 
+@dataclass(eq=False)
+class Work:
+    stream: int
+    action: object
+    """A function to call, or a launch's command and arguments."""
+    after: "Work | None" = None
+
+
+class _Thread(threading.local):
+    device = 0
+
+    def __init__(self):
+        self.streams = {}
+
+
 class Gpu:
     def __init__(self, directory):
         self.directory, self.threads = directory, THREADS
@@ -79,11 +100,20 @@ class Gpu:
             file.truncate(CAPACITY)
             self.memory = np.frombuffer(mmap.mmap(file.fileno(), CAPACITY), np.uint8)
         self.allocations = {}
+        self.devices = {}
+        """The device of each allocation."""
+        self.pinned = {}
         self.queue = []
-        """Launches in the order that they were made, as (stream, command, arguments)."""
+        """Unfinished work, in the order that it was queued."""
+        self.thread = _Thread()
+        self._lock = threading.RLock()
         self._running = None
 
     def allocate(self, nbytes):
+        with self._lock:
+            return self._allocate(nbytes)
+
+    def _allocate(self, nbytes):
         start = GUARD
         for taken, size in sorted(self.allocations.copy().items()):
             if start + nbytes + GUARD <= taken:
@@ -91,7 +121,7 @@ class Gpu:
             start = (taken + size + 2 * GUARD - 1) // GUARD * GUARD
         if start + nbytes + GUARD > CAPACITY:
             raise MemoryError("out of memory")
-        self.allocations[start] = nbytes
+        self.allocations[start], self.devices[start] = nbytes, self.thread.device
         self.memory[start - GUARD : start + nbytes + GUARD] = JUNK
         block = np.frombuffer(memoryview(self.memory[start : start + nbytes]), np.uint8)
         weakref.finalize(block, self.allocations.pop, start)
@@ -99,6 +129,14 @@ class Gpu:
 
     def address_of(self, array):
         return BASE + array.ctypes.data - self.memory.ctypes.data
+
+    def device_of(self, address):
+        starts = (start for start in self.allocations.copy() if start <= address - BASE)
+        return self.devices.get(max(starts, default=None), self.thread.device)
+
+    def is_pageable(self, address):
+        pinned = any(start <= address < start + size for start, size in self.pinned.copy().items())
+        return not (pinned or 0 <= address - BASE < CAPACITY)
 
     def host_address(self, address, nbytes):
         """Where this process has the bytes at a host or device address."""
@@ -145,25 +183,53 @@ class Gpu:
     def enqueue(self, stream, module, blocks, arguments):
         path, threads = module
         command = [self.runner, path, self._file, *map(str, (BASE, CAPACITY, blocks, threads))]
-        self.queue.append((stream, command, arguments))
+        self.defer(stream, (command, arguments))
 
-    def advance(self, stream, timeout=None):
-        """Run a stream's launches, or all for stream 0. Say whether they have finished."""
-        while work := next((each for each in self.queue if stream in (0, each[0]) or each[0] == 0), None):
-            if self._running is None:
-                environment = os.environ | {"TSAN_OPTIONS": "halt_on_error=1 atexit_sleep_ms=0"}
-                pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
-                self._running = subprocess.Popen(work[1], env=environment, start_new_session=True, **pipes)
-                os.write(self._running.stdin.fileno(), work[2])
-            try:
-                _, complaint = self._running.communicate(timeout=timeout)
-            except subprocess.TimeoutExpired:
-                return False
-            status, self._running = self._running.returncode, None
-            self.queue.remove(work)
-            if status:
-                raise DeviceFault(f"status {status}: {complaint.decode()[:3000]}")
-            self._check_guards()
+    def defer(self, stream, action, after=None):
+        """Queue a function, to be called in stream order, and not before some work of another stream."""
+        self.queue.append(work := Work(stream, action, after))
+        return work
+
+    def advance(self, awaited, timeout=None):
+        """Run what a stream or one piece of work depends on, or for None all. Say whether it has finished."""
+        with self._lock:
+            while work := self._first_needed(awaited):
+                if self._running:
+                    work = self._running[0]
+                if callable(work.action):
+                    self.queue.remove(work)
+                    work.action()
+                elif not self._launch(work, timeout):
+                    return False
+        return True
+
+    def _first_needed(self, awaited):
+        first, needed = None, {awaited}
+        for work in self.queue[::-1]:
+            blocking = any(isinstance(each, int) and each < NON_BLOCKING for each in needed)
+            implied = blocking if work.stream == 0 else 0 in needed and work.stream < NON_BLOCKING
+            if awaited is None or implied or needed & {work, work.stream}:
+                first = work
+                needed |= {work.stream, work.after}
+        return first
+
+    def _launch(self, work, timeout):
+        if self._running is None:
+            command, arguments = work.action
+            environment = os.environ | {"TSAN_OPTIONS": "halt_on_error=1 atexit_sleep_ms=0"}
+            pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+            self._running = work, subprocess.Popen(command, env=environment, start_new_session=True, **pipes)
+            os.write(self._running[1].stdin.fileno(), arguments)
+        process = self._running[1]
+        try:
+            _, complaint = process.communicate(timeout=timeout)
+        except subprocess.TimeoutExpired:
+            return False
+        self._running = None
+        self.queue.remove(work)
+        if process.returncode:
+            raise DeviceFault(f"status {process.returncode}: {complaint.decode()[:3000]}")
+        self._check_guards()
         return True
 
     def _check_guards(self):

@@ -1,0 +1,172 @@
+"""Devices, contexts and peer access."""
+
+from __future__ import annotations
+
+from .. import config
+from ..drivers.thread import THREAD
+from ..errors import AclError
+from ..runtime import contexts
+from ..runtime.contexts import Context, Device, Process, current_context, refuse_in_callback, working_context
+from ..runtime.selection import current_backend
+from ..status import Status
+from .arguments import deadline, integer, invalid, live
+from .constants import VALUES
+
+__all__ = [
+    "aclrtCreateContext",
+    "aclrtDestroyContext",
+    "aclrtDeviceCanAccessPeer",
+    "aclrtDeviceDisablePeerAccess",
+    "aclrtDeviceEnablePeerAccess",
+    "aclrtGetCurrentContext",
+    "aclrtGetDevice",
+    "aclrtGetDeviceCount",
+    "aclrtGetRunMode",
+    "aclrtGetSocName",
+    "aclrtResetDevice",
+    "aclrtResetDeviceForce",
+    "aclrtSetCurrentContext",
+    "aclrtSetDevice",
+    "aclrtSynchronizeDevice",
+    "aclrtSynchronizeDeviceWithTimeout",
+]
+
+_BAD_DEVICE = Status.ACL_ERROR_RT_INVALID_DEVICEID
+
+
+def checked_device(name: str, value: int) -> int:
+    device_id, count = integer(name, value, 0, _BAD_DEVICE), aclrtGetDeviceCount()
+    if device_id >= count:
+        known = "there is only device 0" if count == 1 else f"must be from 0 to {count - 1}"
+        raise AclError(_BAD_DEVICE, f"`{name}` is {device_id}, and {known}")
+    return device_id
+
+
+def aclrtGetDeviceCount() -> int:
+    """The CUDA devices on the `cupy` backend, and four simulated ones on the others."""
+    return current_backend().driver.device_count
+
+
+def aclrtSetDevice(deviceId: int) -> None:
+    """Make the device's default context current for this thread."""
+    contexts.set_device(checked_device("deviceId", deviceId))
+
+
+def aclrtGetDevice() -> int:
+    return current_context().device_id
+
+
+def _set_device(deviceId: int) -> Device:
+    refuse_in_callback()
+    device = Process.devices.get(integer("deviceId", deviceId, 0, _BAD_DEVICE))
+    if device is None or not device.users:
+        checked_device("deviceId", deviceId)
+        raise AclError(
+            Status.ACL_ERROR_RT_CONTEXT_NULL, f"`deviceId` is {deviceId}, and that device is not set"
+        )
+    return device
+
+
+def aclrtResetDevice(deviceId: int) -> None:
+    """Undo one `aclrtSetDevice`. The last reset waits for the device's work, and frees all that is on it."""
+    streams, waited = [], False
+    while True:
+        with Process.lock:
+            device = _set_device(deviceId)
+            if device.users > 1:
+                device.users -= 1
+                return
+            if waited:
+                device.release()
+                break
+            streams = device.streams
+        contexts.wait_for(streams)  # meanwhile another thread may set the device
+        waited = True
+    contexts.raise_failures(streams)
+
+
+def aclrtResetDeviceForce(deviceId: int) -> None:
+    """Free all that is on the device, whoever else uses it, and drop work that is held back."""
+    _set_device(deviceId).release()
+
+
+def aclrtSynchronizeDevice() -> None:
+    aclrtSynchronizeDeviceWithTimeout(-1)
+
+
+def aclrtSynchronizeDeviceWithTimeout(timeout: int) -> None:
+    context, limit = working_context(), deadline(timeout)
+    streams = context.device.streams
+    contexts.wait_for(streams, limit)
+    if limit is None:
+        current_backend().driver.synchronize()  # `ops` and CuPy itself queue work too
+    contexts.raise_failures(streams)
+    if context.stopped_by:
+        raise context.refusal()
+
+
+def aclrtGetRunMode() -> int:
+    return VALUES["ACL_HOST"]
+
+
+def aclrtGetSocName() -> str:
+    return config.requested().chip
+
+
+def _context(context: Context) -> Context:
+    return live("context", context, Context, Status.ACL_ERROR_RT_CONTEXT_NULL)
+
+
+def aclrtCreateContext(deviceId: int) -> Context:
+    """A context with a default stream of its own. It becomes current for this thread."""
+    return contexts.create_context(checked_device("deviceId", deviceId))
+
+
+def aclrtSetCurrentContext(context: Context) -> None:
+    THREAD.context = _context(context)
+
+
+def aclrtGetCurrentContext() -> Context:
+    return current_context()
+
+
+def aclrtDestroyContext(context: Context) -> None:
+    """Wait for its streams and destroy them. Memory and events belong to the device, and stay."""
+    refuse_in_callback()
+    if _context(context) is context.device.default_context:
+        raise invalid("`context` is a device's default one, which only aclrtResetDevice destroys")
+    with Process.lock:
+        streams = list(context.streams)
+    contexts.wait_for(streams)
+    context.destroy()
+    contexts.raise_failures(streams)
+
+
+def _peer(device_id: int, peerDeviceId: int) -> int:
+    peer = checked_device("peerDeviceId", peerDeviceId)
+    if peer == device_id:
+        raise AclError(
+            Status.ACL_ERROR_RT_PARAM_INVALID, f"`peerDeviceId` is {peer}, and must be another device"
+        )
+    return peer
+
+
+def aclrtDeviceCanAccessPeer(deviceId: int, peerDeviceId: int) -> int:
+    """1 for any two devices."""
+    _peer(checked_device("deviceId", deviceId), peerDeviceId)
+    return 1
+
+
+def aclrtDeviceEnablePeerAccess(peerDeviceId: int, flags: int = 0) -> None:
+    """Let copies that are issued on the current device go between it and another."""
+    device = current_context().device
+    peer = _peer(device.id, peerDeviceId)
+    if integer("flags", flags):
+        raise AclError(Status.ACL_ERROR_RT_FEATURE_NOT_SUPPORT, f"`flags` is {flags}, and must be 0")
+    current_backend().driver.connect(peer)
+    device.peers.add(peer)
+
+
+def aclrtDeviceDisablePeerAccess(peerDeviceId: int) -> None:
+    device = current_context().device
+    device.peers.discard(_peer(device.id, peerDeviceId))
