@@ -8,7 +8,8 @@ from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Any
 
-from . import constants, descriptors, devices, events, memory, recent_errors, session, streams
+from . import constants, copies, descriptors, devices, events, memory, recent_errors, session, streams
+from .copies import *
 from .descriptors import *
 from .devices import *
 from .events import *
@@ -20,7 +21,7 @@ from .streams import *
 globals().update(constants.VALUES)
 globals().update(
     (name, recent_errors.recorded(getattr(module, name)))
-    for module in (descriptors, devices, events, memory, recent_errors, session, streams)
+    for module in (copies, descriptors, devices, events, memory, recent_errors, session, streams)
     for name in module.__all__
 )
 

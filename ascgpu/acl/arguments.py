@@ -87,6 +87,10 @@ def device_bytes(
     place = GLOBAL_MEMORY.find(address)
     if place is None:
         raise AclError(code, f"`{name}`: {GLOBAL_MEMORY.why_not_found(address)}")
+    return within(name, place, nbytes, code)
+
+
+def within(name: str, place: Place, nbytes: int, code: Status = Status.ACL_ERROR_RT_PARAM_INVALID) -> Place:
     if nbytes > place.room:
         raise AclError(
             code, f"`{name}` needs {nbytes} bytes, and its allocation has {place.room} from there on"

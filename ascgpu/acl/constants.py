@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+from typing import Any, cast
 
 from .. import dtypes
 from ..status import Status
@@ -15,7 +16,7 @@ def _enumeration(name: str, prefix: str, members: str) -> type[enum.IntEnum]:
         key, _, number = each.partition("=")
         value = int(number, 0) if number else value + 1
         values[key if key.startswith("ACL_") else prefix + key] = value
-    made: type[enum.IntEnum] = enum.IntEnum(name, values, module=__name__)  # type: ignore[assignment]
+    made: type[enum.IntEnum] = cast(Any, enum.IntEnum)(name, values, module=__name__)
     VALUES.update(made.__members__)
     return made
 

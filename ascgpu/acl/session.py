@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import AclError, type_name
-from ..runtime.contexts import Process, current_context, refuse_in_callback
+from ..runtime.contexts import Process, refuse_in_callback
 from ..status import Status
 from .arguments import invalid
 from .devices import checked_device
@@ -29,11 +29,6 @@ class _State:
     references: int | None = None
     """None before the first `aclInit` or finalize."""
     aclnn_initialised: bool | None = None
-
-
-def checked_stream(stream: Any) -> Any:
-    found = current_context().stream(stream)
-    return stream and found
 
 
 def _read(path: _Path) -> Configuration:

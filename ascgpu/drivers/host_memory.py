@@ -15,8 +15,8 @@ from pathlib import Path
 
 _LARGE = 1 << 26
 """From this size on, an allocation is worth asking the system again."""
-_CGROUPS = Path("/sys/fs/cgroup")
-# By the controller's name in /proc/self/cgroup: the limit, the use, and the use that can be reclaimed.
+_CGROUPS, _MEMBERSHIP = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
+# By the controller's name, empty in version 2: the limit, the use, and the use that can be reclaimed.
 _CGROUP_FILES = {
     "": ("memory.max", "memory.current", ("active_file", "inactive_file")),
     "memory": (
@@ -45,7 +45,7 @@ def _in_system() -> int:
 
 def _in_cgroups() -> Iterator[int]:
     with suppress(OSError, ValueError):
-        for line in Path("/proc/self/cgroup").read_text().splitlines():
+        for line in _MEMBERSHIP.read_text().splitlines():
             _, controller, path = line.split(":", 2)
             if controller in _CGROUP_FILES:
                 own = Path(path.lstrip("/"))

@@ -37,7 +37,8 @@ class Mark(Gate):
 
     def wait(self, deadline: float | None = None) -> bool:
         """Whether it is reached by a deadline."""
-        is_open = self.is_open or wait_until(lambda: self.is_open, deadline)
+        until = self.stream.wait_until if self.stream else wait_until
+        is_open = self.is_open or until(lambda: self.is_open, deadline)
         return is_open and self.driver.wait(self.event, deadline)
 
     @property

@@ -76,6 +76,8 @@ class Stream:
         """Held while a caller runs or defers work, so that threads which share the stream take turns."""
         self._tasks: deque[_Task] = deque()
         """Deferred work. A task leaves when it has finished."""
+        self._finished = 0
+        """How many tasks have left."""
 
     def __repr__(self) -> str:
         return f"<aclrtStream of device {self.context.device_id} at {id(self):#x}>"
@@ -106,7 +108,6 @@ class Stream:
         while True:
             with self._turn:
                 if not self._tasks:
-                    self.raise_failure()
                     return self.submit(driver, work)
             self._drain(None)
 
@@ -130,6 +131,22 @@ class Stream:
         if self._tasks and not self._drain(deadline):
             return False
         return all(driver.wait(handle, deadline) for driver, handle in list(self._handles.items()))
+
+    def wait_until(self, condition: Callable[[], bool], deadline: float | None) -> bool:
+        """Whether deferred work makes a condition true by a deadline."""
+
+        def is_met() -> bool:
+            if condition():
+                return True
+            if deadline is None and (gate := self._closed_gate()) and gate.opener == threading.get_ident():
+                raise AclError(
+                    Status.ACL_ERROR_RT_STREAM_NOT_COMPLETE,
+                    "this call would wait for ever: the stream is held by a blocking callback that only "
+                    "this thread can run; call aclrtProcessReport first",
+                )
+            return False
+
+        return wait_until(is_met, deadline)
 
     def catch_up(self) -> None:
         """Wait for deferred work, as far as it can get without another call from this thread."""
@@ -161,47 +178,34 @@ class Stream:
             handle = driver.default_stream()
             previous = self._handles.setdefault(driver, handle)
             if previous is not handle:  # CuPy's current stream has changed, and the order must not
-                self._hand_over(driver, previous, handle)
+                driver.follow(handle, driver.record(previous))
+                self._handles[driver] = handle
             return handle
         if driver not in self._handles:
             self._handles[driver] = driver.create_stream()
         return self._handles[driver]
-
-    def _hand_over(self, driver: Driver, previous: object, handle: object) -> None:
-        driver.follow(handle, driver.record(previous))
-        self._handles[driver] = handle
 
     def _closed_gate(self) -> Gate | None:
         gate = self._tasks[0].gate if self._tasks else None
         return None if gate is None or gate.is_open or self.halted else gate
 
     def _drain(self, deadline: float | None) -> bool:
-        def is_past(last: _Task) -> bool:
-            gate = self._closed_gate()
-            if deadline is None and gate and gate.opener == threading.get_ident():
-                raise AclError(
-                    Status.ACL_ERROR_RT_STREAM_NOT_COMPLETE,
-                    "this call would wait for ever: the stream is held by a blocking callback that only "
-                    "this thread can run; call aclrtProcessReport first",
-                )
-            return not any(task is last for task in reversed(self._tasks))
-
         with CHANGED:
-            if not self._tasks:
-                return True
-            last = self._tasks[-1]
-            return wait_until(lambda: is_past(last), deadline)
+            goal = self._finished + len(self._tasks)
+            return self.wait_until(lambda: self._finished >= goal, deadline)
 
     def _serve(self) -> None:
         THREAD.context = self.context
-        while True:
+        with CHANGED:
+            held = self.held
+        while held:
             wait_until(lambda: not self._closed_gate())
             self._run(self._tasks[0])
             with CHANGED:
                 self._tasks.popleft()
+                self._finished += 1
+                held = self.held
                 CHANGED.notify_all()
-                if not self._tasks:
-                    return
 
     def _run(self, task: _Task) -> None:
         try:
@@ -217,7 +221,3 @@ class Stream:
             with CHANGED:
                 self.context.stopped_by = self.context.stopped_by or f"{type(error).__name__}: {error}"
                 CHANGED.notify_all()
-
-
-def handle_of(stream: Stream | None, driver: Driver) -> object:
-    return stream and stream._handle(driver)

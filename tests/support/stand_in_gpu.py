@@ -155,7 +155,7 @@ class Gpu:
 
     def build(self, source, options):
         """The source as a host library, once the real NVRTC has taken it for both sm_80 and sm_90."""
-        output = self.directory / "built.so"
+        output = self.directory / f"built-{threading.get_ident()}.so"
         command = [
             "g++",
             *_SANITIZE,
@@ -177,7 +177,9 @@ class Gpu:
 
     def load(self, binary):
         path = self.directory / f"{hashlib.sha256(binary).hexdigest()}.so"
-        path.write_bytes(binary[2:])
+        with self._lock:
+            if not path.exists():  # it may be running
+                path.write_bytes(binary[2:])
         return path, int.from_bytes(binary[:2])
 
     def enqueue(self, stream, module, blocks, arguments):

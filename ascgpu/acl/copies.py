@@ -1,0 +1,218 @@
+"""Copies and fills. A side is a device address, an address from `aclrtMallocHost`, an array or a buffer."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ..drivers import HOST, Rows, home_of
+from ..drivers.host import bytes_at
+from ..drivers.thread import THREAD
+from ..errors import AclError, type_name
+from ..memory import transfers
+from ..memory.arrays import is_writable
+from ..memory.space import FIRST_ADDRESS, PINNED_MEMORY
+from ..memory.transfers import Side
+from ..runtime.contexts import Context, current_context, working_context
+from ..runtime.selection import current_backend
+from ..runtime.streams import Stream
+from ..status import Status
+from .arguments import device_bytes, integer, invalid, member, within
+from .constants import VALUES, aclrtMemcpyKind
+
+__all__ = [
+    "aclrtMemcpy",
+    "aclrtMemcpy2d",
+    "aclrtMemcpy2dAsync",
+    "aclrtMemcpyAsync",
+    "aclrtMemset",
+    "aclrtMemsetAsync",
+]
+
+MAX_WIDTH, MAX_HEIGHT = 5_000_000, 5_242_880
+_DIRECTIONS = {
+    (source, target): VALUES[f"ACL_MEMCPY_{start}_TO_{end}"]
+    for source, start in enumerate(("HOST", "DEVICE"))
+    for target, end in enumerate(("HOST", "DEVICE"))
+}
+"""By whether the source, and the target, is on a device."""
+_HOST_TO_HOST, _DEVICE_TO_DEVICE = _DIRECTIONS[0, 0], _DIRECTIONS[1, 1]
+_TO_OR_FROM_HOST = (_DIRECTIONS[0, 1], _DIRECTIONS[1, 0])
+_STAGED = VALUES["ACL_MEMCPY_HOST_TO_BUF_TO_DEVICE"]
+_INVALID = Status.ACL_ERROR_RT_PARAM_INVALID
+
+
+def _at_address(name: str, address: int, nbytes: int) -> Side:
+    if address >= FIRST_ADDRESS:
+        place = device_bytes(name, address, nbytes)
+    elif pinned := PINNED_MEMORY.find(address):
+        place = within(name, pinned, nbytes)
+    else:
+        raise AclError(
+            _INVALID,
+            f"`{name}`: {address:#x} is no device address, nor a live one from aclrtMallocHost; "
+            "pass other host memory as an array or a buffer",
+        )
+    allocation = place.allocation
+    home = HOST if allocation.device is None else allocation.driver
+    return Side(home, place.real_address, allocation.device, allocation, allocation.driver)
+
+
+def _side(name: str, where: Any, nbytes: int, context: Context, *, written: bool) -> Side:
+    if isinstance(where, int | np.integer):
+        return _at_address(name, int(where), nbytes)
+    try:
+        array = where if home_of(where) else np.asarray(memoryview(where))
+    except (TypeError, ValueError):
+        raise invalid(f"`{name}` must be an address, an array or a buffer, not {type_name(where)}") from None
+    if array.dtype.hasobject:
+        raise invalid(f"`{name}` holds Python objects, which have no bytes to copy")
+    if nbytes > array.nbytes:
+        raise invalid(f"`{name}` has {array.nbytes} bytes, and this needs {nbytes}")
+    if written and not (is_writable(array) and array.flags.c_contiguous):
+        raise invalid(f"`{name}` must be writable and C-contiguous")
+    driver, flat = home_of(array) or HOST, array.flags.c_contiguous
+    if not flat:
+        with driver.using(None):
+            array = array.copy("C")
+    address = driver.address(array)
+    if driver is not HOST:
+        return Side(driver, address, context.device_id, array, None)
+    pinned = PINNED_MEMORY.find(address)
+    if pinned and pinned.room and nbytes <= pinned.room:
+        return _at_address(name, address, nbytes)
+    return Side(HOST, address, None, array, None)
+
+
+def _direction(target: Side, source: Side) -> Any:
+    return _DIRECTIONS[source.device is not None, target.device is not None]
+
+
+def _sides(dst: Any, src: Any, rows: Rows, context: Context) -> tuple[Side, Side]:
+    target = _side("dst", dst, rows.span(rows.target_pitch), context, written=True)
+    source = _side("src", src, rows.span(rows.source_pitch), context, written=False)
+    if target.device != source.device and _direction(target, source) is _DEVICE_TO_DEVICE:
+        for name, device in (("dst", target.device), ("src", source.device)):
+            if device != context.device_id and device not in context.device.peers:
+                raise AclError(
+                    _INVALID,
+                    f"`{name}` is on device {device}, and a copy between devices needs "
+                    f"aclrtDeviceEnablePeerAccess({device}, 0) on the current one, {context.device_id}",
+                )
+    return target, source
+
+
+def _count(count: int, limit_name: str, limit: int) -> int:
+    count = integer("count", count)
+    if count > integer(limit_name, limit):
+        raise invalid(f"`count` is {count}, which is more than `{limit_name}`, {limit}")
+    return count
+
+
+def _after_default_stream() -> Context:
+    """The chip waits for nothing here. Waiting keeps a program that relies on its own order right."""
+    context = current_context()
+    if not THREAD.in_callback:
+        context.default_stream.catch_up()
+        context.default_stream.raise_failure()
+    return context
+
+
+def _snapshot(source: Side, nbytes: int) -> Side:
+    content = bytes_at(source.address, nbytes).copy()
+    return Side(HOST, HOST.address(content), None, content, None)
+
+
+def _queue_copy(queue: Stream, target: Side, source: Side, rows: Rows, *, staged: bool = False) -> None:
+    driver = current_backend().driver
+    run = queue.submit if target.keeper and (staged or source.keeper) else queue.run_now
+    run(driver, partial(transfers.copy_in_order, target, source, rows, driver))
+
+
+def aclrtMemcpy(dst: Any, destMax: int, src: Any, count: int, kind: int) -> None:
+    """The two sides decide the direction, not `kind`."""
+    context = _after_default_stream()
+    member("kind", kind, aclrtMemcpyKind)
+    rows = Rows(_count(count, "destMax", destMax))
+    transfers.copy(*_sides(dst, src, rows, context), rows)
+
+
+def aclrtMemcpyAsync(dst: Any, destMax: int, src: Any, count: int, kind: int, stream: Stream | None) -> None:
+    """With host memory that is not pinned, it returns only after the copy."""
+    context, chosen = working_context(), member("kind", kind, aclrtMemcpyKind)
+    queue, rows = context.stream(stream), Rows(_count(count, "destMax", destMax))
+    target, source = _sides(dst, src, rows, context)
+    if _HOST_TO_HOST in (chosen, _direction(target, source)):
+        raise AclError(
+            Status.ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+            "`kind`, or `dst` and `src`, ask for a copy from host to host, which only aclrtMemcpy makes",
+        )
+    staged = chosen is _STAGED and source.device is None
+    _queue_copy(queue, target, _snapshot(source, rows.width) if staged else source, rows, staged=staged)
+
+
+def _rows(dpitch: int, spitch: int, width: int, height: int) -> Rows:
+    rows = Rows(
+        integer("width", width),
+        integer("height", height),
+        integer("dpitch", dpitch),
+        integer("spitch", spitch),
+    )
+    for name, value, limit_name, limit in (
+        ("width", rows.width, "`dpitch`, ", rows.target_pitch),
+        ("width", rows.width, "`spitch`, ", rows.source_pitch),
+        ("width", rows.width, "", MAX_WIDTH),
+        ("height", rows.height, "", MAX_HEIGHT),
+    ):
+        if value > limit:
+            raise invalid(f"`{name}` is {value}, and must be at most {limit_name}{limit}")
+    return rows
+
+
+def _sides_2d(
+    dst: Any, src: Any, rows: Rows, kind: int, context: Context, *allowed: Any
+) -> tuple[Side, Side]:
+    chosen, (target, source) = member("kind", kind, aclrtMemcpyKind), _sides(dst, src, rows, context)
+    for what, direction in (
+        ("`kind`", chosen),
+        ("the direction of `src` and `dst`", _direction(target, source)),
+    ):
+        if direction not in allowed:
+            raise invalid(
+                f"{what} is {direction.name}, and must be {' or '.join(each.name for each in allowed)}"
+            )
+    return target, source
+
+
+def aclrtMemcpy2d(dst: Any, dpitch: int, src: Any, spitch: int, width: int, height: int, kind: int) -> None:
+    """Copy `height` rows of `width` bytes to or from the host. The pitches count bytes too."""
+    context, rows = _after_default_stream(), _rows(dpitch, spitch, width, height)
+    transfers.copy(*_sides_2d(dst, src, rows, kind, context, *_TO_OR_FROM_HOST), rows)
+
+
+def aclrtMemcpy2dAsync(
+    dst: Any, dpitch: int, src: Any, spitch: int, width: int, height: int, kind: int, stream: Stream | None
+) -> None:
+    """It also copies from device to device."""
+    context, rows = working_context(), _rows(dpitch, spitch, width, height)
+    sides = _sides_2d(dst, src, rows, kind, context, *_TO_OR_FROM_HOST, _DEVICE_TO_DEVICE)
+    _queue_copy(context.stream(stream), *sides, rows)
+
+
+def _filling(devPtr: Any, maxCount: int, value: int, count: int, context: Context) -> tuple[Side, int, int]:
+    count, byte = _count(count, "maxCount", maxCount), integer("value", value, -(1 << 31)) & 0xFF
+    return _side("devPtr", devPtr, count, context, written=True), byte, count
+
+
+def aclrtMemset(devPtr: Any, maxCount: int, value: int, count: int) -> None:
+    """Set `count` bytes to the low byte of `value`."""
+    transfers.fill(*_filling(devPtr, maxCount, value, count, _after_default_stream()))
+
+
+def aclrtMemsetAsync(devPtr: Any, maxCount: int, value: int, count: int, stream: Stream | None) -> None:
+    context, driver = working_context(), current_backend().driver
+    queue, (target, byte, count) = context.stream(stream), _filling(devPtr, maxCount, value, count, context)
+    run = queue.submit if target.keeper else queue.run_now
+    run(driver, partial(transfers.fill_in_order, target, byte, count, driver))
