@@ -115,8 +115,17 @@ def interpreted():
         yield
 
 
-@pytest.fixture
-def device(backend):
+def _with_device_set():
     acl.aclrtSetDevice(0)
     yield
     acl.aclrtResetDeviceForce(0)
+
+
+@pytest.fixture
+def device(backend):
+    yield from _with_device_set()
+
+
+@pytest.fixture
+def cuda_device(cupy):
+    yield from _with_device_set()

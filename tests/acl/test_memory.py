@@ -106,13 +106,11 @@ def test_held_work_keeps_freed_memory_alive(device):
         assert array.tolist() == [5]
 
 
-def test_cupy_arrays_as_sides(cupy):
-    acl.aclrtSetDevice(0)
+def test_cupy_arrays_as_sides(cupy, cuda_device):
     source, target = cupy.asarray(np.arange(4, dtype=np.uint8)), cupy.zeros(2, np.uint8)
     address, stream = acl.aclrtMalloc(2, 0), acl.aclrtCreateStream()
     acl.aclrtMemcpyAsync(address, 2, source[1::2], 2, D2D, stream)
     acl.aclrtMemcpyAsync(target, 2, address, 2, D2D, stream)
-    acl.aclrtResetDeviceForce(0)
     assert target.get().tolist() == [1, 3]
 
 

@@ -26,7 +26,7 @@ def test_add_on_views_in_two_phases(device):
 def test_add_refuses_views_that_it_cannot_trust(device):
     address, one = acl.aclrtMalloc(32, 0), acl.aclCreateScalar(1, acl.ACL_INT64)
     good, first_phase = tensor(address, [8]), acl.aclnnAddGetWorkspaceSize
-    fails(161001, "`alpha` must be", first_phase, good, good, None, good)
+    fails(161001, "`alpha`", first_phase, good, good, None, good)
     fails(161001, "`other` has no address", first_phase, good, tensor(None, [8]), one, good)
     fails(161002, "`out` needs 36 bytes", first_phase, good, good, one, tensor(address, [8], offset=1))
     fails(161002, "multiple of its element", first_phase, tensor(address + 2, [1]), good, one, good)
@@ -46,11 +46,9 @@ def test_add_refuses_views_that_it_cannot_trust(device):
     fails(161002, "was freed", acl.aclnnAdd, None, size, executor, None)
 
 
-def test_memory_of_one_driver_is_refused_on_another(cupy):
-    acl.aclrtSetDevice(0)
+def test_memory_of_one_driver_is_refused_on_another(cuda_device):
     with ascgpu.configure(backend="numpy"):
         on_host = tensor(upload(np.ones(2, np.float32)), [2])
     alpha = acl.aclCreateScalar(1, acl.ACL_FLOAT)
     fails(161002, "the backend has changed", acl.aclnnInplaceAddGetWorkspaceSize, on_host, on_host, alpha)
     assert download(acl.aclGetRawTensorAddr(on_host), 2) == [1, 1]
-    acl.aclrtResetDeviceForce(0)

@@ -60,8 +60,7 @@ def test_a_synchronous_copy_follows_the_default_stream_as_far_as_it_can_get(devi
     assert download(address, 1, np.uint8) == [1]
 
 
-def test_the_default_stream_keeps_its_order_when_cupys_changes(cupy):
-    acl.aclrtSetDevice(0)
+def test_the_default_stream_keeps_its_order_when_cupys_changes(cupy, cuda_device):
     address = acl.aclrtMalloc(1, 0)
     with pinned(1) as (host, array):
         with cupy.cuda.Stream(non_blocking=True):
@@ -69,7 +68,6 @@ def test_the_default_stream_keeps_its_order_when_cupys_changes(cupy):
         acl.aclrtMemcpyAsync(host, 1, address, 1, acl.ACL_MEMCPY_DEVICE_TO_HOST, None)
         acl.aclrtSynchronizeStream(None)
         assert array.tolist() == [7]
-    acl.aclrtResetDeviceForce(0)
 
 
 def test_queries_and_timeouts(device):
