@@ -3,108 +3,187 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import Any
 
-from ..drivers import Driver
+from ..drivers.libraries import Layout
 from ..errors import AclError
-from ..ops.entry import Operator, Shaped
-from ..ops.execution import execute
-from ..ops.table import OPERATORS
-from ..ops.task import Task
-from ..ops.views import View
+from ..ops.parameters import Kind, Parameter
+from ..ops.plans import PLANS, Plan, remember
+from ..ops.rules import invalid, require
+from ..ops.table import Operator, Output, operators
+from ..ops.tracing import MISSING, SKIPPED
 from ..runtime.selection import current_backend
-from ..runtime.streams import handle_of
-from ..status import Status
-from .arguments import Handle, device_bytes, integer, live
-from .constants import PLAIN_FORMATS
-from .descriptors import aclScalar, aclTensor
-from .session import checked_stream
+from .arguments import live
+from .constants import DTYPES, PLAIN_FORMATS, VALUES
+from .descriptors import aclIntArray, aclScalar, aclTensor, aclTensorList
+from .executors import CALLS, INVALID, Binding, aclOpExecutor
 
-_INVALID = Status.ACLNN_ERR_PARAM_INVALID
-
-
-@dataclass(eq=False)
-class aclOpExecutor(Handle):
-    name: str
-    task: Task
-    tensors: list[tuple[str, aclTensor]]
-    """The inputs, then the output."""
+_CHANNELS_FIRST = PLAIN_FORMATS - {VALUES[f"ACL_FORMAT_{name}"] for name in ("NHWC", "HWCN", "NDHWC")}
+FIRST_PHASE = "GetWorkspaceSize"
 
 
-def _relative(tensor: aclTensor) -> View:
-    size = tensor.dtype.size
-    return View(
-        tensor.offset * size, tensor.dtype, tensor.shape, tuple(size * each for each in tensor.strides)
+def camel(name: str) -> str:
+    return re.sub("_(.?)", lambda match: match[1].upper(), name)
+
+
+def c_parameters(operator: Operator) -> list[Parameter | Output]:
+    """The first phase's, in order."""
+    inputs = [each for each in operator.parameters if not each.from_output]
+    last = [each for each in inputs if each.name == operator.trailing]
+    return [*(each for each in inputs if each not in last), *operator.separate_outputs, *last]
+
+
+class _Tensors:
+    """Reads the descriptors of one call."""
+
+    def __init__(self, operator: Operator) -> None:
+        self._formats = _CHANNELS_FIRST if operator.channels_first else PLAIN_FORMATS
+        self.bindings: dict[str, list[Binding | None]] = {}
+
+    def describe(self, name: str, value: Any, many: bool) -> Any:
+        bindings = self.bindings[name] = []
+        if not many or value is None:
+            return self._layout(name, value, bindings)
+        members = enumerate(live(name, value, aclTensorList, INVALID).tensors)
+        return [self._layout(f"{name}[{index}]", each, bindings) for index, each in members]
+
+    def _layout(self, name: str, tensor: Any, bindings: list[Binding | None]) -> Layout | None:
+        if tensor is None:
+            bindings.append(None)
+            return None
+        dtype = live(name, tensor, aclTensor, INVALID).dtype
+        if tensor.format not in self._formats:
+            allowed = ", ".join(sorted(each.name for each in self._formats))
+            raise invalid(
+                f"`{name}` has format {tensor.format.name}, which is not implemented; use {allowed}"
+            )
+        bindings.append(Binding(name, tensor.address, tensor.offset * dtype.size))
+        return Layout(dtype, tensor.shape, tensor.strides)
+
+
+def _plain(parameter: Parameter, value: Any) -> Any:
+    name = parameter.name
+    if value is None:
+        return None
+    if parameter.kind is Kind.SCALAR:
+        return live(name, value, aclScalar, INVALID).value
+    if parameter.kind is Kind.INTS:
+        return live(name, value, aclIntArray, INVALID).values
+    if parameter.kind is Kind.DTYPE:
+        require(
+            isinstance(value, int) and value in DTYPES,
+            f"`{name}` is {value!r}, which is no aclDataType that is implemented",
+        )
+        return DTYPES[value]
+    return parameter.plain(value.decode(errors="replace") if isinstance(value, bytes) else value)
+
+
+def _first_phase(operator: Operator, given: Mapping[str, Any]) -> aclOpExecutor:
+    tensors, backend = _Tensors(operator), current_backend()
+    arguments = {
+        each.name: tensors.describe(each.name, given[each.name], each.kind is Kind.TENSORS)
+        if each.holds_tensors
+        else _plain(each, given.get(each.name))
+        for each in operator.parameters
+    }
+    inputs, outputs = list(tensors.bindings.values()), []
+    for each in operator.outputs:
+        in_place = each.name in arguments
+        layout = (
+            arguments[each.name] if in_place else tensors.describe(each.name, given[each.name], each.many)
+        )
+        if isinstance(layout, list):
+            layout = [member or MISSING for member in layout]
+        outputs.append(layout if layout is not None else SKIPPED if each.optional or in_place else MISSING)
+    key = (operator, backend, *map(_hashable, (*arguments.values(), *outputs)))
+    plan = PLANS.get(key) or remember(key, Plan(operator, list(arguments.values()), outputs, backend))
+    named = {each.name: each for group in tensors.bindings.values() for each in group if each}
+    written = [tensors.bindings[each.name] for each in operator.outputs]
+    return aclOpExecutor(plan, [named[slot.name] for slot in plan.slots], inputs, written)
+
+
+def _hashable(value: Any) -> Any:
+    """`==` does not tell 1 from 1.0, or 0.0 from -0.0."""
+    return (
+        tuple(value)
+        if isinstance(value, list)
+        else repr(value)
+        if isinstance(value, int | float | complex)
+        else value
     )
 
 
-def _view(name: str, tensor: aclTensor, driver: Driver) -> View:
-    view = _relative(tensor)
-    if 0 in view.shape:
-        return view
-    if tensor.address is None:
-        raise AclError(Status.ACLNN_ERR_PARAM_NULLPTR, f"`{name}` has no address")
-    place = device_bytes(name, tensor.address, view.span[1], _INVALID)
-    if place.offset % tensor.dtype.size:
-        raise AclError(_INVALID, f"the address of `{name}` is not a multiple of its element's size")
-    try:
-        place.allocation.on(driver, f"`{name}`")
-    except ValueError as error:
-        raise AclError(_INVALID, str(error)) from None
-    return view._replace(address=place.real_address + view.address)
+def _in_c_names(operator: Operator, error: AclError) -> AclError:
+    message = re.sub("`[a-z][a-z0-9_]*", lambda match: camel(match[0]), error.message)
+    return operator.blamed(AclError(error.code, message))
 
 
-def _pair(operator: Operator, in_place: bool) -> Iterator[Callable[..., Any]]:
-    name = f"aclnn{'Inplace' * in_place}{operator.name}"
-    inputs = ["selfRef", *operator.tensors[1:]] if in_place else operator.tensors
-    output = inputs[0] if in_place else "out"
-    names = dict.fromkeys([*inputs, *operator.scalars, output])
+def _get_workspace_size(operator: Operator) -> Callable[..., tuple[int, aclOpExecutor]]:
+    names = [each.name for each in c_parameters(operator)]
     signature = inspect.Signature(
-        [inspect.Parameter(each, inspect.Parameter.POSITIONAL_OR_KEYWORD) for each in names]
+        [
+            inspect.Parameter(camel(each) + "_" * each.endswith("_"), inspect.Parameter.POSITIONAL_OR_KEYWORD)
+            for each in names
+        ]
     )
 
     def get_workspace_size(*args: Any, **kwargs: Any) -> tuple[int, aclOpExecutor]:
-        given = signature.bind(*args, **kwargs).arguments
-        tensors = [(each, live(each, given[each], aclTensor, _INVALID)) for each in (*inputs, output)]
-        scalars = [live(each, given[each], aclScalar, _INVALID).value for each in operator.scalars]
-        *sources, target = (tensor for _, tensor in tensors)
-        task = operator.plan(
-            [Shaped(each.dtype, each.shape) for each in sources], scalars, Shaped(target.dtype, target.shape)
-        )
-        operator.require_distinct(output, _relative(target))
-        for each, tensor in tensors:
-            if tensor.format not in PLAIN_FORMATS:
-                raise operator.invalid(f"`{each}` has format {tensor.format.name}, and must be ACL_FORMAT_ND")
-            _view(each, tensor, current_backend().driver)
-        return 0, aclOpExecutor(name, task, tensors)
-
-    def run(workspace: int | None, workspaceSize: int, executor: aclOpExecutor, stream: Any) -> None:
-        if isinstance(executor, aclOpExecutor) and executor.destroyed:
-            raise AclError(
-                _INVALID, f"{name}: the executor has run already; get another from the first phase"
-            )
-        if live("executor", executor, aclOpExecutor, _INVALID).name != name:
-            raise AclError(_INVALID, f"{name}: the executor is one for {executor.name}")
-        integer("workspaceSize", workspaceSize, 0, _INVALID)
-        backend = current_backend()
-        handle = handle_of(checked_stream(stream), backend.driver)
-        *sources, target = (_view(each, tensor, backend.driver) for each, tensor in executor.tensors)
-        executor.destroyed = True
-        execute(executor.task, sources, target, backend, handle)
+        if kwargs or len(args) != len(names):
+            args = signature.bind(*args, **kwargs).args
+        try:
+            executor = _first_phase(operator, dict(zip(names, args, strict=True)))
+            executor.places(allow_null=True)
+        except AclError as error:
+            raise _in_c_names(operator, error) from None
+        return executor.plan.workspace, executor
 
     get_workspace_size.__signature__ = signature  # type: ignore[attr-defined]
-    get_workspace_size.__doc__ = f"{operator.formula.__doc__} Gives the workspace size and an executor."
-    run.__doc__ = "Queue the work that the first phase checked. This uses the executor up."
-    for function, suffix in ((get_workspace_size, "GetWorkspaceSize"), (run, "")):
-        function.__name__ = function.__qualname__ = name + suffix
-        yield function
+    get_workspace_size.__doc__ = (
+        f"{operator.function.__doc__}\n\nThis checks the call, and gives the workspace size and an executor."
+    )
+    return get_workspace_size
 
 
-FUNCTIONS = {
-    function.__name__: function
-    for operator in OPERATORS.values()
-    for in_place in {False, operator.in_place}
-    for function in _pair(operator, in_place)
-}
+def _second_phase(operator: Operator) -> Callable[..., None]:
+    def run(workspace: int | None, workspaceSize: int, executor: aclOpExecutor, stream: Any) -> None:
+        """Queue the work that the first phase checked. This uses the executor up, unless it is repeatable."""
+        try:
+            if isinstance(executor, aclOpExecutor) and executor.destroyed and not executor.repeatable:
+                raise invalid(
+                    "`executor` has run already or been destroyed; get another from the first phase"
+                )
+            made_for = live("executor", executor, aclOpExecutor, INVALID).plan.name
+            require(made_for == operator.name, f"`executor` is one for aclnn{made_for}")
+            executor.run(workspace, workspaceSize, stream)
+        except AclError as error:
+            raise _in_c_names(operator, error) from None
+
+    return run
+
+
+class _Functions(Mapping[str, Callable[..., Any]]):
+    """Each is made when it is first asked for."""
+
+    def __getitem__(self, name: str) -> Callable[..., Any]:
+        return CALLS[name] if not name.startswith("aclnn") else _function(name)
+
+    def __iter__(self) -> Iterator[str]:
+        yield from CALLS
+        yield from (f"aclnn{name}{phase}" for name in operators() for phase in (FIRST_PHASE, ""))
+
+    def __len__(self) -> int:
+        return len(CALLS) + 2 * len(operators())
+
+
+@cache
+def _function(name: str) -> Callable[..., Any]:
+    operator = operators()[name.removeprefix("aclnn").removesuffix(FIRST_PHASE)]
+    function = _get_workspace_size(operator) if name.endswith(FIRST_PHASE) else _second_phase(operator)
+    function.__name__ = function.__qualname__ = name
+    return function
+
+
+FUNCTIONS = _Functions()

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import struct
+from collections.abc import Hashable
 from typing import Any
 
 from ..check.findings import Finding
 from ..drivers import Buffer, Driver
 from ..ir.expr import SLOT
 from ..ir.statements import Program
+from ..ir.sweep import Sweep
 from ..memory.pool import Spares
 from .c import Dialect, Source, render
 from .c.protocol import HEADER_WORDS, RECORD_WORDS, Header, packing
+from .c.sweeps import SCHEDULES
 from .cache import compile_once
-from .interface import Backend, Executable, Launch
+from .interface import Backend, Executable, Launch, Step
 
 
 class Compiled(Backend):
@@ -23,6 +26,7 @@ class Compiled(Backend):
         self.compiler = driver.compiler()
         self.controls = Spares(driver)
         """Control blocks. Only those that are still all zeros come back."""
+        self._sweeps: dict[Hashable, object] = {}
         # A compiler or a GPU can be there and yet not work.
         self.prepare(Program("probe", (), [], SLOT))(Launch((), 1, {}))
 
@@ -30,22 +34,27 @@ class Compiled(Backend):
         source = render(program, self.dialect)
         return _Kernel(self, source, self.driver.load(compile_once(self.compiler, source.text)))
 
+    def prepare_sweep(self, sweep: Sweep) -> Step:
+        schedule = SCHEDULES[self.dialect.suffix](sweep)
+        if sweep.form not in self._sweeps:
+            self._sweeps[sweep.form] = self.driver.load(compile_once(self.compiler, schedule.source()))
+        entry, launch = self._sweeps[sweep.form], self.driver.launch
+        geometry, slots = schedule.geometry(self.driver.width)
+        fixed, pack = schedule.arguments(geometry), struct.Struct(f"={len(sweep.elements)}Q").pack
+        workers = self.driver.workers(slots, schedule.cost)
+        return lambda addresses, stream: launch(entry, pack(*addresses) + fixed, workers, stream, 0)
+
 
 class _Kernel:
     def __init__(self, backend: Compiled, source: Source, entry: Any) -> None:
         self.backend, self.driver, self.source, self.entry = backend, backend.driver, source, entry
         self.program = program = source.program
         self.pack = struct.Struct(packing(program.parameters)).pack
-        # With nothing to report, no scratch memory and no way to hang, a launch can just be queued.
-        self.queued = program.independent and not (program.sites or source.slab_bytes)
 
     def __call__(self, launch: Launch) -> list[Finding]:
         arguments, slots, regions, stream = launch
         backend, driver, source = self.backend, self.driver, self.source
         workers = driver.workers(slots, sum(regions.values()) + slots * source.slab_bytes)
-        if self.queued:
-            driver.launch(self.entry, self.pack(0, 0, slots, False, *arguments), workers, stream, 0)
-            return []
         words = HEADER_WORDS + slots * self.program.subcores * source.core_words
         control = backend.controls.take(8 * words)
         # A core that waits leaves its slab as it is; otherwise a worker reuses one, which stays in cache.

@@ -1,4 +1,4 @@
-"""`ASCGPU_DUMP`: a program's IR, C and CUDA as files."""
+"""`ASCGPU_DUMP`: a kernel's or a sweep's IR, C and CUDA as files."""
 
 from __future__ import annotations
 
@@ -9,19 +9,21 @@ from .. import config
 from ..errors import ConfigError
 from ..ir.printer import describe
 from ..ir.statements import Program
+from ..ir.sweep import Sweep
 from .c import CUDA, C, render
+from .c.sweeps import SCHEDULES
 
 
-def dump_is_asked() -> bool:
-    return config.directory("ASCGPU_DUMP") is not None
-
-
-def dump_if_asked(program: Program) -> None:
+def dump_if_asked(subject: Program | Sweep, name: str = "") -> None:
     directory = config.directory("ASCGPU_DUMP")
     if directory is None:
         return
-    texts = {"ir": describe(program)} | {each.suffix: render(program, each).text for each in (C, CUDA)}
-    name = re.sub(r"\W", "_", program.name)[:60]
+    if isinstance(subject, Sweep):
+        texts = {"ir": subject.describe()} | {key: each(subject).source() for key, each in SCHEDULES.items()}
+    else:
+        texts = {"ir": describe(subject)} | {each.suffix: render(subject, each).text for each in (C, CUDA)}
+        name = subject.name
+    name = re.sub(r"\W", "_", name)[:60]
     stem = f"{name}-{sha256(texts['c'].encode()).hexdigest()[:8]}"
     try:
         directory.mkdir(parents=True, exist_ok=True)

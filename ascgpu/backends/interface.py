@@ -10,6 +10,7 @@ from ..check.findings import Finding
 from ..drivers import Driver
 from ..ir.access import Memory, Scope
 from ..ir.statements import Program
+from ..ir.sweep import Sweep
 from ..memory.pool import SlabLayout, Spares
 
 
@@ -24,6 +25,9 @@ class Launch(NamedTuple):
 
 Executable = Callable[[Launch], list[Finding]]
 
+Step = Callable[[Sequence[int], object], None]
+"""It takes the address of each of its operands, and a stream."""
+
 
 class Backend(ABC):
     def __init__(self, name: str, driver: Driver) -> None:
@@ -33,6 +37,10 @@ class Backend(ABC):
 
     @abstractmethod
     def prepare(self, program: Program) -> Executable: ...
+
+    @abstractmethod
+    def prepare_sweep(self, sweep: Sweep) -> Step:
+        """Its operands are the sweep's elements, each at its own offset."""
 
 
 def layout_of(program: Program, scope: Scope = Scope.SLOT) -> SlabLayout[Memory]:

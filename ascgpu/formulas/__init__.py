@@ -3,6 +3,6 @@
 A formula is array-API Python. Given NumPy arrays it computes; given IR expressions it traces itself.
 """
 
-from .basic import Complex, absolute, convert, maximum, minimum, namespace, scaled
+from .basic import absolute, convert, maximum, minimum, namespace
 
-__all__ = ["Complex", "absolute", "convert", "maximum", "minimum", "namespace", "scaled"]
+__all__ = ["absolute", "convert", "maximum", "minimum", "namespace"]

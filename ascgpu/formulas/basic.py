@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
-from .. import dtypes
 from ..dtypes import DType, float32
 from ..ir.arithmetic import bitcast
 from ..ir.expr import Expr
@@ -22,21 +20,6 @@ def namespace(x: Array) -> Any:
     return array_namespace(x)
 
 
-@dataclass(frozen=True)
-class Complex:
-    """A complex number as two real ones, so that every backend rounds each step alike."""
-
-    real: Array
-    imag: Array
-
-    def __add__(self, other: Complex) -> Complex:
-        return Complex(self.real + other.real, self.imag + other.imag)
-
-    def __mul__(self, other: Complex) -> Complex:
-        real = self.real * other.real - self.imag * other.imag
-        return Complex(real, self.real * other.imag + self.imag * other.real)
-
-
 def _native(x: Array, dtype: DType) -> Any:
     """What the library of `x` calls a type."""
     if isinstance(x, Expr):
@@ -44,24 +27,12 @@ def _native(x: Array, dtype: DType) -> Any:
     return getattr(namespace(x), dtype.name, None) or dtype.numpy
 
 
-def convert(x: Array | Complex, dtype: DType) -> Array:
-    """Change type without leaving a class or going down one. A 16-bit float is reached by way of float32."""
-    if dtype.kind == "complex":
-        part = dtypes.component(dtype)
-        if isinstance(x, Complex):
-            return Complex(convert(x.real, part), convert(x.imag, part))
-        real: Array = convert(x, part)
-        return Complex(real, namespace(real).zeros_like(real))
-    assert not isinstance(x, Complex)
+def convert(x: Array, dtype: DType) -> Array:
+    """Change type. A 16-bit float is reached by way of float32."""
     xp, target = namespace(x), _native(x, dtype)
     if x.dtype == target:
         return x
     return xp.astype(convert(x, float32) if dtype.is_narrow_float else x, target)
-
-
-def scaled(x: Array, factor: Array) -> Array:
-    """`x * factor`. A factor of one arrives as the Python int, and costs nothing."""
-    return x if type(factor) is int else x * factor
 
 
 def absolute(x: Array) -> Array:

@@ -110,6 +110,8 @@ multiply = _binary(ops.MULTIPLY)
 divide = _binary(ops.DIVIDE)
 minimum = _binary(ops.MINIMUM)
 maximum = _binary(ops.MAXIMUM)
+float_minimum = _binary(ops.FLOAT_MINIMUM)
+float_maximum = _binary(ops.FLOAT_MAXIMUM)
 bitwise_and = _binary(ops.AND)
 bitwise_or = _binary(ops.OR)
 bitwise_xor = _binary(ops.XOR)
@@ -123,9 +125,19 @@ def negative(x: Expr, /) -> Expr:
     return cast(_apply(ops.NEGATE, wide.dtype, wide), x.dtype)
 
 
+def call(name: str, *arguments: Expr) -> Expr:
+    """A function of the maths library, on floats of one type."""
+    wide = [widen(each) for each in arguments]
+    return cast(_apply(ops.LIBRARY[name], wide[0].dtype, *wide), arguments[0].dtype)
+
+
 def round_to_even(x: Expr, /) -> Expr:
-    wide = widen(x)
-    return cast(_apply(ops.ROUND, wide.dtype, wide), x.dtype)
+    return call("rint", x)
+
+
+def multiply_add(x: Expr, factor: Value, term: Value) -> Expr:
+    """`x * factor + term`, fused where that is quicker. Only approximations may use it."""
+    return _apply(ops.MULTIPLY_ADD, x.dtype, x, _alike(x, factor)[1], _alike(x, term)[1])
 
 
 def absolute(x: Expr, /) -> Expr:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any, TypeAlias
@@ -71,6 +71,9 @@ class Expr:
     def operands(self) -> tuple[Expr, ...]:
         return ()
 
+    def with_operands(self, operands: Sequence[Expr]) -> Expr:
+        raise NotImplementedError
+
 
 @dataclass(eq=False)
 class Const(Expr):
@@ -125,20 +128,36 @@ class Apply(Expr):
     def operands(self) -> tuple[Expr, ...]:
         return self.arguments
 
+    def with_operands(self, operands: Sequence[Expr]) -> Expr:
+        return Apply(self.op, tuple(operands), self.dtype)
+
 
 def walk(roots: Iterable[Expr], stop: Callable[[Expr], bool] = lambda _: False) -> Iterator[Expr]:
     """Each distinct node once, operands first, without looking inside those that `stop` picks."""
     seen: set[Expr] = set()
+    path: list[tuple[Expr | None, Iterator[Expr]]] = [(None, iter(roots))]
+    while path:
+        for node in path[-1][1]:
+            if node not in seen:
+                seen.add(node)
+                if node.operands and not stop(node):
+                    path.append((node, iter(node.operands)))
+                    break
+                yield node
+        else:
+            if (finished := path.pop()[0]) is not None:
+                yield finished
 
-    def visit(node: Expr) -> Iterator[Expr]:
-        if node not in seen:
-            seen.add(node)
-            for operand in () if stop(node) else node.operands:
-                yield from visit(operand)
-            yield node
 
-    for root in roots:
-        yield from visit(root)
+def substitute(
+    roots: Sequence[Expr], change: Callable[[Expr], Expr], stop: Callable[[Expr], bool] = lambda _: False
+) -> list[Expr]:
+    """The roots with `change` made to every node, operands first. Shared nodes stay shared."""
+    done: dict[Expr, Expr] = {}
+    for node in walk(roots, stop):
+        changed = not stop(node) and any(done[each] is not each for each in node.operands)
+        done[node] = change(node.with_operands([done[each] for each in node.operands]) if changed else node)
+    return [done[root] for root in roots]
 
 
 def same(left: Expr, right: Expr) -> bool:

@@ -6,6 +6,7 @@ The partial ones (marked) are made total in `arithmetic`, which is the only code
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +17,8 @@ import numpy as np
 from ..dtypes import DType
 
 _INTEGERS = frozenset({"int", "uint"})
-_NUMBERS = _INTEGERS | {"float"}
+_FLOATS = frozenset({"float"})
+_NUMBERS = _INTEGERS | _FLOATS
 _BITS = _INTEGERS | {"bool"}
 _ANY = _NUMBERS | {"bool"}
 
@@ -59,6 +61,10 @@ def _converter(source: DType, target: DType) -> Callable[[Any], Any]:
     return storage.type
 
 
+def _one_by_one(function: Callable[[float], float]) -> Callable[[Any], Any]:
+    return lambda value: np.asarray(np.frompyfunc(function, 1, 1)(value), value.dtype)[()]
+
+
 def _reinterpreter(source: DType, target: DType) -> Callable[[Any], Any]:
     return lambda value: value.view(target.storage)
 
@@ -68,8 +74,10 @@ ADD = Op("add", _NUMBERS, operator.add, np.add)
 SUBTRACT = Op("subtract", _NUMBERS, operator.sub, np.subtract)
 MULTIPLY = Op("multiply", _NUMBERS, operator.mul, np.multiply)
 NEGATE = Op("negate", _NUMBERS, operator.neg, np.negative)
-ROUND = Op("round", frozenset({"float"}), np.rint, np.rint)
-DIVIDE = Op("divide", frozenset({"float"}), operator.truediv, np.divide)
+DIVIDE = Op("divide", _FLOATS, operator.truediv, np.divide)
+MULTIPLY_ADD = Op("multiply_add", _FLOATS, lambda a, b, c: a * b + c)  # rounded once or twice
+FLOAT_MINIMUM = Op("float_minimum", _FLOATS, np.minimum, np.minimum)  # NaN wins; either zero may
+FLOAT_MAXIMUM = Op("float_maximum", _FLOATS, np.maximum, np.maximum)
 QUOTIENT = Op("quotient", _INTEGERS, _quotient)  # partial: the divisor is neither 0 nor -1
 REMAINDER = Op("remainder", _INTEGERS, np.fmod, np.fmod)  # partial, likewise
 MINIMUM = Op("minimum", _INTEGERS, _minimum, np.minimum)
@@ -79,14 +87,30 @@ OR = Op("or", _BITS, operator.or_, np.bitwise_or)
 XOR = Op("xor", _BITS, operator.xor, np.bitwise_xor)
 SHIFT_LEFT = Op("shift_left", _INTEGERS, operator.lshift)  # partial: the count is below the width
 SHIFT_RIGHT = Op("shift_right", _INTEGERS, operator.rshift)  # partial, likewise
-EQUAL = Op("equal", _ANY, operator.eq)
-LESS = Op("less", _NUMBERS, operator.lt)
-LESS_EQUAL = Op("less_equal", _NUMBERS, operator.le)
+EQUAL = Op("equal", _ANY, operator.eq, np.equal)
+LESS = Op("less", _NUMBERS, operator.lt, np.less)
+LESS_EQUAL = Op("less_equal", _NUMBERS, operator.le, np.less_equal)
 WHERE = Op("where", _ANY, _where)
 CONVERT = Op(
     "convert", _ANY, _converter
 )  # partial: a float fits its integer type; 16-bit floats meet float32
 REINTERPRET = Op("reinterpret", _NUMBERS, _reinterpreter)
+
+_UFUNCS = {
+    **{name: getattr(np, name) for name in ("rint", "floor", "ceil", "trunc", "sqrt", "copysign", "fmod")},
+    **{name: getattr(np, name) for name in ("exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "pow")},
+    **{name: getattr(np, name) for name in ("sin", "cos", "tan", "asin", "acos", "atan", "atan2", "hypot")},
+    **{name: getattr(np, name) for name in ("sinh", "cosh", "tanh", "asinh", "acosh", "atanh")},
+    "fabs": np.abs,
+}
+LIBRARY = {name: Op(name, _FLOATS, ufunc, ufunc) for name, ufunc in _UFUNCS.items()} | {
+    name: Op(name, _FLOATS, _one_by_one(getattr(math, name))) for name in ("erf", "erfc")
+}
+"""The functions of C's maths library, by their names there."""
+EXACT = frozenset(
+    LIBRARY[name] for name in ("rint", "floor", "ceil", "trunc", "sqrt", "copysign", "fmod", "fabs")
+)
+"""Backends agree on these bit for bit, and on the rest of the library to a few units in the last place."""
 
 COMPARISONS = frozenset({EQUAL, LESS, LESS_EQUAL})
 COMMUTATIVE = frozenset({ADD, MULTIPLY, MINIMUM, MAXIMUM, AND, OR, XOR, EQUAL})

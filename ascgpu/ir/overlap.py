@@ -50,4 +50,4 @@ def read_before_writing(program: Program) -> Program:
         hazard = any_of(*(may_interfere(write, read, shape) for write, read in pairs))
         branch(hazard, by_way_of_shadows, lambda: emit(statement), rare=True)
 
-    return program if program.independent else transform(program, handle)
+    return transform(program, handle)

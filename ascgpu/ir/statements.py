@@ -267,8 +267,6 @@ class Program:
     """Names the work that a core is doing. Findings carry it, and a fault halts the higher ranks."""
     core_names: tuple[str, ...] = ("core",)
     """What to call each of a slot's cores."""
-    independent: bool = False
-    """A promise that no lane touches a byte that another lane writes, anywhere in the launch."""
 
     @property
     def subcores(self) -> int:

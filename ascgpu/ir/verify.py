@@ -34,7 +34,7 @@ def verify(program: Program) -> None:
 
     def visit(body: list[Statement], labels: frozenset[Label]) -> None:
         for statement in body:
-            for holds, rule in _rules(statement, program, defined, labels):
+            for holds, rule in _rules(statement, defined, labels):
                 if not holds:
                     raise InvalidProgram(
                         f"{program.name} breaks the rule that {rule}:\n{describe(statement)}"
@@ -49,9 +49,7 @@ def verify(program: Program) -> None:
         )  # a message that cannot be made must not wait for a fault to show
 
 
-def _rules(
-    statement: Statement, program: Program, defined: set[Expr], labels: frozenset[Label]
-) -> Iterator[tuple[bool, str]]:
+def _rules(statement: Statement, defined: set[Expr], labels: frozenset[Label]) -> Iterator[tuple[bool, str]]:
     shape = shape_of(statement)
     for node in walk(statement.expressions):
         yield not isinstance(node, Var | Input) or node in defined, "names are defined"
@@ -80,7 +78,7 @@ def _rules(
             both = all(
                 GLOBAL in {each.memory for each in side} for side in (statement.reads, statement.writes)
             )
-            yield program.independent or not both, "only independent programs map GM onto GM"
+            yield not both, "GM is not mapped onto GM"
         case If(condition):
             yield condition.dtype is bool_, "conditions are boolean"
         case Break(label):

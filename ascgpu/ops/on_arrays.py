@@ -1,85 +1,225 @@
-"""An operator as a function on NumPy and CuPy arrays."""
+"""An operator as a function on NumPy, CuPy and PyTorch arrays."""
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable
-from functools import wraps
+from inspect import Parameter as Declared
 from typing import Any
 
 import numpy as np
 
 from .. import dtypes
-from ..drivers import Driver, home_of
-from ..dtypes import DType
+from ..backends.interface import Backend
+from ..drivers import HOST, Driver, home_of
+from ..drivers.libraries import Layout
 from ..errors import AclError, type_name
-from ..memory.arrays import is_aligned, is_writable, move
+from ..memory import foreign
+from ..memory.arrays import is_writable, move
 from ..runtime.selection import current_backend
-from ..status import Status
-from .entry import Operator, Shaped
-from .execution import execute
-from .views import View
+from .parameters import Kind, Parameter
+from .plans import PLANS, Plan, remember, scratch
+from .rules import invalid, require
+from .table import Operator
+from .tracing import SKIPPED, Slot, require_distinct
+
+_SIMPLE = frozenset({int, float, bool, str, type(None)})
+
+
+def heading(operator: Operator, spell: Callable[[Parameter], str], out: str) -> str:
+    """The parameter list of an operator's array function."""
+    positional = [spell(each) for each in operator.parameters if not each.from_output]
+    keywords = [spell(each) for each in operator.parameters if each.from_output]
+    keywords += [out] * bool(operator.separate_outputs)
+    return ", ".join([*positional, *["*"] * bool(keywords), *keywords])
 
 
 def array_function(operator: Operator) -> Callable[..., Any]:
-    parameters = operator.signature.parameters
-    defaults = [each.default for each in parameters.values() if each.default is not each.empty]
-    required, split = len(parameters) - len(defaults), len(operator.tensors)
-
-    @wraps(operator.formula)
-    def function(*args: Any, out: Any = None, **kwargs: Any) -> Any:
-        if kwargs or not required <= len(args) <= len(parameters):
-            bound = operator.signature.bind(*args, **kwargs)
-            bound.apply_defaults()
-            args = bound.args
-        values = [*args, *defaults[len(args) - required :]]
-        return _call(operator, values[:split], values[split:], out)
-
-    out = inspect.Parameter("out", inspect.Parameter.KEYWORD_ONLY, default=None)
-    function.__signature__ = operator.signature.replace(parameters=[*parameters.values(), out])  # type: ignore[attr-defined]
+    """It is compiled with the operator's own parameters, so that Python binds the arguments."""
+    defaults = {each.name: each.default for each in operator.parameters if each.default is not Declared.empty}
+    parameters = heading(
+        operator, lambda each: each.name + f"=_defaults[{each.name!r}]" * (each.name in defaults), "out=None"
+    )
+    names, out = (
+        ", ".join(each.name for each in operator.parameters),
+        "out" if operator.separate_outputs else None,
+    )
+    scope: dict[str, Any] = {"_defaults": defaults, "_call": _Caller(operator), "__name__": __package__}
+    exec(f"def {operator.python_name}({parameters}): return _call([{names}], {out})", scope)
+    function: Callable[..., Any] = scope[operator.python_name]
+    function.__doc__ = operator.function.__doc__
     return function
 
 
-def _call(operator: Operator, arrays: list[Any], scalars: list[Any], out: Any) -> Any:
-    described = [_describe(operator, *each) for each in zip(operator.tensors, arrays, strict=True)]
-    numbers = [_number(operator, *each) for each in zip(operator.scalars, scalars, strict=True)]
-    task = operator.plan(described, numbers, None if out is None else _describe(operator, "out", out))
-    if out is not None and not is_writable(out):
-        raise operator.invalid("`out` is read-only")
-    if out is not None and not out.flags.c_contiguous:
-        operator.require_distinct("out", View(0, task.recipe.output, out.shape, out.strides))
-    backend = current_backend()
-    driver, home = backend.driver, home_of(arrays[0] if out is None else out)
-    assert home is not None
-    direct = out is not None and home is driver and is_aligned(out)
-    result = out if direct else driver.xp.empty(task.shape, task.recipe.output.numpy)
-    inputs = [move(array, driver) for array in arrays]
-    views = [_view(array, each.dtype, driver) for array, each in zip(inputs, described, strict=True)]
-    target = _view(result, task.recipe.output, driver)
-    execute(task, views, target, backend, None)
-    if out is None or direct:
-        return move(result, home)
-    out[...] = move(result, home)
-    return out
+class _Caller:
+    def __init__(self, operator: Operator) -> None:
+        self.operator, parameters = operator, list(enumerate(operator.parameters))
+        self.tensors = [(at, each) for at, each in parameters if each.holds_tensors]
+        self.others = [(at, each) for at, each in parameters if not each.holds_tensors]
+        places = {each.name: at for at, each in parameters}
+        self.into = [places.get(each.name) for each in operator.outputs]
+        """For each output, the argument that it is written into."""
+        self.separate = [at for at, argument in enumerate(self.into) if argument is None]
+        self.returned = self.separate or range(len(self.into))
+
+    def __call__(self, values: list[Any], out: Any) -> Any:
+        try:
+            return self._call(values, out, current_backend())
+        except AclError as error:
+            raise self.operator.blamed(error) from None
+
+    def _call(self, values: list[Any], out: Any, backend: Backend) -> Any:
+        arrays = _Arrays(backend.driver, [self, backend])
+        for at, parameter in self.tensors:
+            bring = arrays.bring if parameter.kind is Kind.TENSOR else arrays.bring_all
+            values[at] = bring(parameter.name, values[at])
+        addresses = list(map(backend.driver.address, arrays.brought))
+        for at, parameter in self.others:
+            if type(values[at]) not in _SIMPLE:
+                values[at] = parameter.plain(values[at])
+            arrays.key.append(repr(values[at]))  # `==` does not tell 1 from 1.0, or 0.0 from -0.0
+        targets = [None if at is None else values[at] for at in self.into]
+        if out is not None:
+            self._bring_out(out, targets, arrays)
+        key = tuple(arrays.key)
+        plan = PLANS.get(key) or remember(key, self._plan(values, targets, backend))
+        results = [
+            arrays.target(plan.slots, *each, addresses) for each in zip(plan.results, targets, strict=True)
+        ]
+        plan.check_outputs(addresses)
+        _workspace, address = scratch(backend, plan.workspace, None) if plan.workspace else (None, 0)
+        plan.run([*addresses, address], None)
+        if arrays.away:
+            results = [arrays.hand_back(*each) for each in zip(plan.results, results, strict=True)]
+        return (
+            results[self.returned[0]]
+            if len(self.returned) == 1
+            else tuple([results[at] for at in self.returned])
+        )
+
+    def _bring_out(self, out: Any, targets: list[Any], arrays: _Arrays) -> None:
+        count = len(self.separate)
+        require(
+            count == 1 or (isinstance(out, tuple | list) and len(out) == count),
+            f"`out` must be a tuple of {count}",
+        )
+        for at, given in zip(self.separate, [out] if count == 1 else out, strict=True):
+            output = self.operator.outputs[at]
+            targets[at] = (arrays.bring_all if output.many else arrays.bring)(output.name, given, read=False)
+
+    def _plan(self, values: list[Any], targets: list[Any], backend: Backend) -> Plan:
+        operator = self.operator
+        arguments = [_described(*each) for each in zip(operator.parameters, values, strict=True)]
+        outputs = [
+            SKIPPED if target is None and at is not None else _layouts(output.name, target)
+            for output, target, at in zip(operator.outputs, targets, self.into, strict=True)
+        ]
+        return Plan(operator, arguments, outputs, backend)
 
 
-def _describe(operator: Operator, name: str, array: Any) -> Shaped:
-    if array is None:
-        raise AclError(Status.ACLNN_ERR_PARAM_NULLPTR, f"{operator.name}: `{name}` is None")
-    if home_of(array) is None:
-        raise TypeError(f"{operator.name}: `{name}` must be a NumPy or CuPy array, not {type_name(array)}")
+def _described(parameter: Parameter, value: Any) -> Any:
+    return (
+        _layouts(parameter.name, value)
+        if parameter.holds_tensors or value is None
+        else parameter.plain(value)
+    )
+
+
+def _layouts(name: str, value: Any) -> Any:
+    if isinstance(value, list):
+        return [_layouts(f"{name}[{index}]", each) for index, each in enumerate(value)]
+    if value is None:
+        return None
     try:
-        return Shaped(dtypes.of(array.dtype), array.shape)
+        return Layout(
+            dtypes.of(value.dtype), value.shape, tuple(each // value.itemsize for each in value.strides)
+        )
     except TypeError as error:
-        raise operator.invalid(f"`{name}`: {error}") from None
+        raise invalid(f"`{name}`: {error}") from None
 
 
-def _number(operator: Operator, name: str, scalar: Any) -> Any:
-    number = scalar.item() if isinstance(scalar, np.generic) else scalar
-    if type(number) not in (bool, int, float, complex):
-        raise TypeError(f"{operator.name}: `{name}` must be a number, not {type_name(scalar)}")
-    return number
+class _Arrays:
+    """Brings one call's arrays to the driver, and hands its results back."""
 
+    def __init__(self, driver: Driver, key: list[Any]) -> None:
+        self.driver, self.key = driver, key
+        self.brought: list[Any] = []
+        self.away: dict[int, tuple[Any, Any]] = {}
+        """By the id of what stands in for it: the caller's array, and that as NumPy's or CuPy's."""
 
-def _view(array: Any, dtype: DType, driver: Driver) -> View:
-    return View(driver.address(array), dtype, array.shape, array.strides)
+    def bring(self, name: str, value: Any, read: bool = True) -> Any:
+        if value is None:
+            self.key.append(None)
+            return None
+        if not (
+            type(value) is np.ndarray
+            and self.driver is HOST
+            and value.flags.aligned
+            and value.dtype.kind != "c"
+        ):
+            value = self._resident(name, value, read)
+        self.key += value.dtype, value.shape, value.strides
+        self.brought.append(value)
+        return value
+
+    def bring_all(self, name: str, values: Any, read: bool = True) -> list[Any] | None:
+        if values is None:
+            return self.bring(name, None)  # type: ignore[no-any-return]
+        if not isinstance(values, list | tuple):
+            raise TypeError(f"`{name}` must be a list of arrays, not {type_name(values)}")
+        self.key.append(len(values))
+        return [self.bring(f"{name}[{index}]", each, read) for index, each in enumerate(values)]
+
+    def _resident(self, name: str, value: Any, read: bool) -> Any:
+        array = foreign.borrow(name, value)
+        _layouts(name, array)  # a type that a GPU cannot hold is refused before it is moved
+        here = (
+            move(array, self.driver)
+            if read or home_of(array) is self.driver
+            else self._empty(array.shape, array.dtype)
+        )
+        if any(stride % here.itemsize for stride in here.strides):
+            here = here.copy()
+        if here is not value:
+            self.away[id(here)] = value, array
+        return here
+
+    def _empty(self, shape: tuple[int, ...], dtype: Any) -> Any:
+        if self.driver is HOST:
+            return np.empty(shape, dtype)
+        with self.driver.using(None):
+            return self.driver.xp.empty(shape, dtype)
+
+    def target(self, slots: list[Slot], slot: Any, given: Any, addresses: list[int]) -> Any:
+        """The array that an output is written to, whose address joins the others."""
+        if isinstance(slot, list):
+            pairs = zip(slot, given or [None] * len(slot), strict=True)
+            return [self.target(slots, *pair, addresses) for pair in pairs]
+        if slot is None:
+            return None
+        name, layout = slots[slot]
+        if given is None:
+            given = self._empty(layout.shape, layout.dtype.numpy)
+        else:
+            array = self.away.get(id(given), (given, given))[1]
+            if not is_writable(array):
+                raise invalid(f"`{name}` is read-only")
+            if array is not given:
+                require_distinct(name, _layouts(name, array))
+        addresses.append(self.driver.address(given))
+        return given
+
+    def hand_back(self, slot: Any, result: Any) -> Any:
+        """A new array is of the kind that the call's first one is, and lives where that does."""
+        if isinstance(slot, list):
+            return [self.hand_back(*pair) for pair in zip(slot, result, strict=True)]
+        is_new = all(result is not each for each in self.brought)
+        if result is None or id(self.brought[0] if is_new else result) not in self.away:
+            return result
+        theirs, array = self.away[id(self.brought[0] if is_new else result)]
+        at_home = move(result, home_of(array) or HOST)
+        if is_new:
+            return foreign.like(theirs, at_home)
+        if result is not array:
+            array[...] = at_home
+        foreign.written(theirs, array)
+        return theirs

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..dtypes import DType, bool_, complex64, complex128, float32, float64, int16, int32, uint8
+from ..dtypes import DType, bool_, complex64, complex128, float32, float64, int16, int64, uint8
+from .rules import invalid
 
 _CLASSES = {"bool": 0, "uint": 1, "int": 1, "float": 2, "complex": 3}
 
@@ -26,6 +27,18 @@ def can_cast(source: DType, target: DType) -> bool:
     return _CLASSES[source.kind] <= _CLASSES[target.kind]
 
 
-def working_type(dtype: DType) -> DType:
-    """The type in which a formula computes a result of this one."""
-    return float32 if dtype.is_narrow_float else int32 if dtype is bool_ else dtype
+def meet(left: DType, right: DType) -> DType:
+    promoted = promote(left, right)
+    if promoted is None:
+        raise invalid(f"{left} and {right} have no common type")
+    return promoted
+
+
+def type_of(number: complex) -> DType:
+    """The type that a number brings to a tensor of a lower class."""
+    return {bool: bool_, int: int64, float: float32, complex: complex64}[type(number)]
+
+
+def with_scalar(dtype: DType, number: complex) -> DType:
+    """The type in which a tensor meets a number. Only the number's class counts."""
+    return dtype if can_cast(type_of(number), dtype) else meet(dtype, type_of(number))

@@ -135,7 +135,7 @@ def test_cupy_arrays_stay_on_the_gpu(cupy):
 
 def test_a_new_size_compiles_nothing(compiled_backend, tmp_path, monkeypatch):
     ops.add(np.ones(5, np.int16), np.ones(5, np.int16), 2)
-    monkeypatch.setenv("ASCGPU_DUMP", str(tmp_path))
+    monkeypatch.setenv("ASCGPU_CACHE_DIR", str(tmp_path))
     assert (ops.add(np.ones((7, 3, 9), np.int16), np.ones((7, 3, 9), np.int16), 5) == 6).all()
     assert not list(tmp_path.iterdir())
 
@@ -147,10 +147,14 @@ ONES = np.ones(4, np.int32)
     ("arguments", "code", "message"),
     [
         ({"other": None}, 161001, "`other` is None"),
-        ({"other": np.ones(3, np.int32)}, 161002, "`self` [4] and `other` [3] do not broadcast"),
-        ({"other": np.ones(4, np.uint16)}, 161002, "`other` is uint16"),
+        (
+            {"other": np.ones(3, np.int32)},
+            161002,
+            "do not broadcast; the tensors are `self` [4], `other` [3]",
+        ),
+        ({"other": np.ones(4, np.uint16)}, 161002, "`other.dtype` is uint16"),
         ({"other": np.ones([1] * 9, np.int32)}, 161002, "9 dimensions"),
-        ({"other": np.ones(4, np.float32)}, 161002, "float32, which cannot be stored in an output of int32"),
+        ({"other": np.ones(4, np.float32)}, 161002, "`out.dtype` is int32; it can be float32, "),
         ({"other": np.ones((2, 4), np.int32)}, 161002, "has shape [4], and must have [2, 4]"),
         ({"alpha": 0.5}, 161002, "`alpha` is 0.5"),
         ({"out": np.broadcast_to(ONES, 4)}, 161002, "`out` is read-only"),
@@ -171,7 +175,7 @@ def test_bad_calls_leave_the_output_alone(backend, arguments, code, message):
 
 def test_the_function_looks_like_its_entry():
     assert list(inspect.signature(ops.add).parameters) == ["self", "other", "alpha", "out"]
-    with pytest.raises(TypeError, match="`other` must be a NumPy or CuPy array, not list"):
+    with pytest.raises(TypeError, match="`other` must be a NumPy, CuPy or PyTorch array, not list"):
         ops.add(ONES, [1])
 
 

@@ -11,6 +11,7 @@
 #include "cuda_shim.h"
 
 __thread Index threadIdx, blockIdx;
+Index gridDim;
 static __thread unsigned meetings;
 static unsigned blocks, threads;
 // Barriers come in pairs that take turns. With one, a thread that leaves late would seem to be ordered
@@ -46,6 +47,16 @@ unsigned __match_any_sync(unsigned members, unsigned long long value) {
     return alike;
 }
 
+unsigned long long offer_to_warp(unsigned members, unsigned long long value, unsigned from) {
+    const unsigned warp = threadIdx.x / 32;
+    if (members != ~0u || from / 32 != warp) fail("only whole warps are modelled");
+    offers[threadIdx.x] = value;
+    pthread_barrier_wait(&warp_barriers[warp][0]);
+    value = offers[from];
+    pthread_barrier_wait(&warp_barriers[warp][1]);
+    return value;
+}
+
 static void *run_thread(void *number) {
     threadIdx.x = (unsigned long)number;
     for (unsigned done = 0; done < blocks; done++) {
@@ -65,7 +76,7 @@ int main(int, char **argv) {
     launch = (void (*)(const void *))dlsym(library, "launch");
     if (fread(arguments, 1, sizeof arguments, stdin) != *(unsigned long *)dlsym(library, "argument_bytes"))
         fail("the arguments have the wrong size");
-    blocks = atoi(argv[5]), threads = atoi(argv[6]);
+    gridDim.x = blocks = atoi(argv[5]), threads = atoi(argv[6]);
     for (auto &barrier : block_barriers) pthread_barrier_init(&barrier, nullptr, threads);
     for (auto &pair : warp_barriers)
         for (auto &barrier : pair) pthread_barrier_init(&barrier, nullptr, 32);

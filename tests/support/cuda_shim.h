@@ -1,9 +1,19 @@
 /* Enough of CUDA for generated kernels to build as host C++. The rest is in cuda_runner.cpp. */
 struct Index { unsigned x; };
 extern __thread Index threadIdx, blockIdx;
+extern Index gridDim;
 int meet_block(int line, int vote);
 unsigned __match_any_sync(unsigned members, unsigned long long value);
+unsigned long long offer_to_warp(unsigned members, unsigned long long value, unsigned from);
+template <class T> T __shfl_xor_sync(unsigned members, T value, unsigned gap) {
+    unsigned long long bits = 0;
+    __builtin_memcpy(&bits, &value, sizeof value);
+    bits = offer_to_warp(members, bits, threadIdx.x ^ gap);
+    __builtin_memcpy(&value, &bits, sizeof value);
+    return value;
+}
 
+#define __ffs __builtin_ffs
 #define __device__
 #define __global__
 #define __grid_constant__

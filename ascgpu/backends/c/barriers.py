@@ -28,8 +28,6 @@ _Pending = frozenset[_Touch]
 
 
 def insert_barriers(program: ir.Program, private: Collection[Memory]) -> ir.Program:
-    if program.independent:
-        return program
     return replace(program, body=_Pass(private).body(program.body, frozenset())[0])
 
 

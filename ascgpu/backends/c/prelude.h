@@ -12,6 +12,13 @@ typedef double f64;
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define FLOAT_MIN(a, b) (((a) < (b)) | ((a) != (a)) ? (a) : (b))
+#define FLOAT_MAX(a, b) (((a) > (b)) | ((a) != (a)) ? (a) : (b))
+#if CUDA || defined __FMA__ || defined __ARM_FEATURE_FMA
+#define MULTIPLY_ADD(a, b, c) __builtin_fmaf(a, b, c)
+#else
+#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
+#endif
 #define RARELY(condition) __builtin_expect(condition, 0)
 #define CELL __attribute__((aligned(8)))
 #define FUEL 1024 /* loop turns between looks at the halt word */
@@ -23,6 +30,7 @@ typedef double f64;
 #endif
 #define THREAD threadIdx.x
 #define DEPTH 4 /* chunks that a thread loads before it uses one */
+#define KERNEL extern "C" __global__ void __launch_bounds__(THREADS) ENTRY(const __grid_constant__ Arguments in)
 #define INLINE static __device__ __forceinline__
 #define OUTLINE static __device__ __noinline__
 #define REGISTER __shared__ __align__(16)
@@ -105,8 +113,14 @@ PUN(f64_from_bits, u64, f64)
 
 INLINE f32 bfloat16_to_float32(u16 half) { return f32_from_bits((u32)half << 16); }
 INLINE u16 float32_to_bfloat16(f32 wide) {
+#if __CUDA_ARCH__ >= 800
+    u16 half;
+    asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(half) : "f"(wide));
+    return half;
+#else
     const u32 bits = f32_bits(wide);
     return (wide == wide ? bits + 0x7fff + (bits >> 16 & 1) : bits | 0x400000) >> 16;
+#endif
 }
 #ifdef __CUDA_ARCH__
 #define BUILTIN(name) name
@@ -130,6 +144,56 @@ INLINE u16 float32_to_float16(f32 wide) {
 }
 #endif
 
+/* Sweeps alone. */
+#if CUDA
+/* Combine a value over a team, which is a power of two of neighbouring threads. All of them get the result. */
+template <class T, class Combine> INLINE T fold_team(T value, u32 team, Combine combine) {
+    __shared__ T of_warp[32];
+    for (u32 gap = 1; gap < MIN(team, 32); gap *= 2) value = combine(value, (T)__shfl_xor_sync(~0u, +value, gap));
+    if (team <= 32) return value;
+    BARRIER();
+    if (THREAD % 32 == 0) of_warp[THREAD / 32] = value;
+    BARRIER();
+    value = of_warp[(THREAD & -team) / 32 + (THREAD & (team / 32 - 1))];
+    for (u32 gap = 1; gap < team / 32; gap *= 2) value = combine(value, (T)__shfl_xor_sync(~0u, +value, gap));
+    return value;
+}
+#else
+#if __x86_64__ && !__clang__ && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235
+#define VECTOR_MATHS __attribute__((simd("notinbranch"))) /* glibc's libmvec */
+#else
+#define VECTOR_MATHS
+#endif
+/* Compilers do not vectorise to the instructions that convert float16, so strips are converted apart. */
+#if __AVX512F__
+#define HALVES 16
+#define WIDEN(halves) __builtin_ia32_vcvtph2ps512_mask(halves, (Floats){}, -1, 4)
+#define NARROW(floats) __builtin_ia32_vcvtps2ph512_mask(floats, 0, (Halves){}, -1)
+#elif __F16C__
+#define HALVES 8
+#define WIDEN(halves) __builtin_ia32_vcvtph2ps256(halves)
+#define NARROW(floats) __builtin_ia32_vcvtps2ph256(floats, 0)
+#endif
+#ifdef HALVES
+typedef f32 Floats __attribute__((vector_size(4 * HALVES), aligned(4)));
+typedef i16 Halves __attribute__((vector_size(2 * HALVES), aligned(2)));
+INLINE void widen_strip(f32 *to, const u16 *from, i32 count) {
+    for (; count >= HALVES; count -= HALVES, to += HALVES, from += HALVES) *(Floats *)to = WIDEN(*(Halves *)from);
+    for (; count & (HALVES - 1); count--) *to++ = __builtin_ia32_vcvtph2ps((i16 __attribute__((vector_size(16)))){*from++})[0];
+}
+INLINE void narrow_strip(u16 *to, const f32 *from, i32 count) {
+    for (; count >= HALVES; count -= HALVES, to += HALVES, from += HALVES) *(Halves *)to = NARROW(*(Floats *)from);
+    for (; count & (HALVES - 1); count--) *to++ = __builtin_ia32_vcvtps2ph((f32 __attribute__((vector_size(16)))){*from++}, 0)[0];
+}
+#else
+INLINE void widen_strip(f32 *to, const u16 *from, i32 count) { while (count--) *to++ = float16_to_float32(*from++); }
+INLINE void narrow_strip(u16 *to, const f32 *from, i32 count) { while (count--) *to++ = float32_to_float16(*from++); }
+#endif
+#endif
+
+/* The program. */
+
+/* Kernels alone. */
 typedef struct { u8 *pool; i64 *control; i32 slots, stuck; } Launch;
 typedef struct {
     i32 slot, subcore;
@@ -202,7 +266,7 @@ INLINE void run_slot(const Arguments *in, Core *core, i32 slot, i32 slab) {
 }
 
 #if CUDA
-extern "C" __global__ void __launch_bounds__(THREADS) ENTRY(const __grid_constant__ Arguments in) {
+KERNEL {
     Core core = {};
     run_slot(&in, &core, blockIdx.x, blockIdx.x);
 }

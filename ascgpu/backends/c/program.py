@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
-from ...drivers.interface import ABORT, ENTRY
+from ...drivers.interface import ABORT
 from ...ir import statements as ir
 from ...ir.access import Access, Load, Memory, Scope
 from ...ir.expr import SLOT, SLOTS, SUBCORE, Expr, Input, Var, known
@@ -16,12 +14,12 @@ from ...ir.overlap import read_before_writing
 from ...ir.printer import Names
 from ..interface import layout_of
 from .lanes import NAME, Dialect, LaneFunction
+from .prelude import with_prelude
 from .product import product_heading
 from .protocol import HEADER_WORDS, RECORD_WORDS, Header, packing
 from .syntax import Writer, braces, c_type, indent
 
 _BUILT_IN = {SLOT: "core->slot", SLOTS: "in->launch.slots", SUBCORE: "core->subcore"}
-_PROGRAM_GOES_HERE = "/* The program. */"
 
 
 class Source(NamedTuple):
@@ -30,11 +28,6 @@ class Source(NamedTuple):
     slab_bytes: int
     core_words: int
     """Words of the control block for each core."""
-
-
-@cache
-def _prelude() -> str:
-    return Path(__file__).with_name("prelude.h").read_text(encoding="utf-8")
 
 
 def render(program: ir.Program, dialect: Dialect) -> Source:
@@ -59,8 +52,6 @@ class _Renderer:
         body = list(self._body(program.body))
         saved = len(program.variables) + 1 if program.waits else 0
         constants = {
-            "CUDA": int(self.dialect.suffix == "cu"),
-            "ENTRY": ENTRY,
             "ABORT": f"{ABORT}LL",
             **{word.name: word.value for word in Header},
             "HEADER_WORDS": HEADER_WORDS,
@@ -83,8 +74,7 @@ class _Renderer:
                 [*self._declarations(), *self._resume(), *body],
             ),
         ]
-        defines = "".join(f"#define {name} {value}\n" for name, value in constants.items())
-        text = defines + _prelude().replace(_PROGRAM_GOES_HERE, "\n".join(lines))
+        text = with_prelude("Kernels", self.dialect.suffix == "cu", constants, lines)
         return Source(program, text, self.slab.nbytes, core_words)
 
     def _declarations(self) -> Iterator[str]:
@@ -195,8 +185,7 @@ class _Renderer:
                 self.rare = outer
                 return [*lines[:-1], *braces("} else", self._body(otherwise))] if otherwise else lines
             case ir.Loop(body):
-                poll = [] if self.program.independent else [f"if (HALTED({self._rank()})) return;"]
-                return braces("for (;;)", [*self._body(body), *poll])
+                return braces("for (;;)", [*self._body(body), f"if (HALTED({self._rank()})) return;"])
             case ir.Block(body, label):
                 return [*self._body(body), f"{self.names(label, 'end')}:;"]
             case ir.Instruction(body, name, _, location):

@@ -23,7 +23,13 @@ _INFIX = _WRAPPING | {
     ops.LESS: "<",
     ops.LESS_EQUAL: "<=",
 }
-_CALLS = {ops.MINIMUM: "MIN", ops.MAXIMUM: "MAX"}
+_CALLS = {
+    ops.MINIMUM: "MIN",
+    ops.MAXIMUM: "MAX",
+    ops.FLOAT_MINIMUM: "FLOAT_MIN",
+    ops.FLOAT_MAXIMUM: "FLOAT_MAX",
+    ops.MULTIPLY_ADD: "MULTIPLY_ADD",
+}
 
 
 def c_type(dtype: DType) -> str:
@@ -55,15 +61,19 @@ def literal(node: Const) -> str:
     return f"({text})" if text.startswith("-") else text
 
 
+def library_name(node: Apply) -> str:
+    return node.op.name + "f" * (node.dtype is float32)
+
+
 def operation(node: Apply, *texts: str) -> str:
     op, source, target = node.op, node.arguments[-1].dtype, c_type(node.dtype)
     first = texts[0]
     if op is ops.WHERE:
         return f"({first} ? {texts[1]} : {texts[2]})"
-    if op is ops.ROUND:
-        return f"BUILTIN(rint{'f' * (source is float32)})({first})"
+    if op.name in ops.LIBRARY:
+        return f"BUILTIN({library_name(node)})({', '.join(texts)})"
     if op in _CALLS:
-        return f"{_CALLS[op]}({first}, {texts[1]})"
+        return f"{_CALLS[op]}({', '.join(texts)})"
     if op is ops.CONVERT and (source.is_narrow_float or node.dtype.is_narrow_float):
         return f"{source}_to_{node.dtype}({first})"
     if op is ops.REINTERPRET and c_type(source)[0] == "f":

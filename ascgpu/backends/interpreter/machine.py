@@ -17,11 +17,14 @@ from ...drivers import HOST
 from ...ir import statements as ir
 from ...ir.access import Load, Scope
 from ...ir.expr import SLOT, SLOTS, SUBCORE, Expr
+from ...ir.sweep import Sweep
+from .. import interface
 from ..interface import Backend, Executable, Launch, layout_of
 from .groups import Diverges, Group, uniform
 from .lanes import Action, mapper, multiplier, reducer
 from .script import Script, formula
 from .storage import Here, Memories
+from .sweeps import Sweeper
 
 _FAIR_TURNS = 1 << 14
 """Loop turns after which a group lets others go first: one of them may be about to fault, and so halt it."""
@@ -54,6 +57,9 @@ class Interpreter(Backend):
             return list(run.findings.values())
 
         return execute
+
+    def prepare_sweep(self, sweep: Sweep) -> interface.Step:
+        return Sweeper(sweep)
 
 
 class _Run:

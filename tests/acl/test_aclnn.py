@@ -27,9 +27,16 @@ def test_add_refuses_views_that_it_cannot_trust(device):
     address, one = acl.aclrtMalloc(32, 0), acl.aclCreateScalar(1, acl.ACL_INT64)
     good, first_phase = tensor(address, [8]), acl.aclnnAddGetWorkspaceSize
     fails(161001, "`alpha`", first_phase, good, good, None, good)
-    fails(161001, "`other` has no address", first_phase, good, tensor(None, [8]), one, good)
+    fails(
+        161001,
+        "`other` has no address",
+        acl.aclnnAdd,
+        None,
+        *first_phase(good, tensor(None, [8]), one, good),
+        None,
+    )
     fails(161002, "`out` needs 36 bytes", first_phase, good, good, one, tensor(address, [8], offset=1))
-    fails(161002, "multiple of its element", first_phase, tensor(address + 2, [1]), good, one, good)
+    fails(161002, "not a multiple of 4", first_phase, tensor(address + 2, [1]), good, one, good)
     fails(161002, "in one place", first_phase, good, good, one, tensor(address, [8], [0]))
     fails(
         161002,

@@ -1,0 +1,152 @@
+"""An executor: a planned operator call, and the device addresses that it is bound to."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..errors import AclError
+from ..memory.space import Place
+from ..ops.plans import Plan
+from ..ops.rules import invalid, require
+from ..status import Status
+from .arguments import Handle, device_bytes, integer, live
+from .descriptors import aclTensor, aclTensorList
+from .streams import submit
+
+INVALID = Status.ACLNN_ERR_PARAM_INVALID
+_ALIGNMENT = 32
+
+
+@dataclass(eq=False, slots=True)
+class Binding:
+    """Where one of a call's tensors is."""
+
+    name: str
+    address: int | None
+    offset: int
+    """In bytes."""
+
+
+@dataclass(eq=False)
+class aclOpExecutor(Handle):
+    plan: Plan
+    bindings: list[Binding]
+    """One for each of the plan's slots. An argument that is written in place has the same one twice."""
+    inputs: list[list[Binding | None]]
+    """For each tensor parameter, its tensor or its list's."""
+    outputs: list[list[Binding | None]]
+    repeatable: bool = False
+
+    def places(self, allow_null: bool = False) -> list[Place | None]:
+        """Where each tensor is now: memory can be freed, and a null address bound, after the first phase."""
+        plan = self.plan
+        return [
+            self._place(binding, span.stop, slot.layout.dtype.size)
+            if span and not (allow_null and binding.address is None)
+            else None
+            for binding, span, slot in zip(self.bindings, plan.spans, plan.slots, strict=True)
+        ]
+
+    def _place(self, binding: Binding, nbytes: int, alignment: int) -> Place:
+        name = binding.name
+        if binding.address is None:
+            raise AclError(Status.ACLNN_ERR_PARAM_NULLPTR, f"`{name}` has no address")
+        allocation, offset = device_bytes(name, binding.address, binding.offset + nbytes, INVALID)
+        if offset % alignment:
+            raise invalid(f"the address of `{name}` is not a multiple of {alignment}")
+        try:
+            return Place(allocation.on(self.plan.backend.driver, f"`{name}`"), offset + binding.offset)
+        except ValueError as error:
+            raise invalid(str(error)) from None
+
+    def run(self, workspace: int | None, size: int, stream: Any) -> None:
+        plan, places = self.plan, self.places()
+        if integer("workspaceSize", size, 0, INVALID) < plan.workspace:
+            raise invalid(f"`workspaceSize` is {size}, and the first phase asked for {plan.workspace}")
+        if plan.workspace:
+            address = None if workspace is None else integer("workspace", workspace, 0, INVALID) or None
+            places.append(self._place(Binding("workspace", address, 0), plan.workspace, _ALIGNMENT))
+        addresses = [0 if place is None else place.real_address for place in places]
+        plan.check_outputs(addresses)
+        for binding, start, span in (
+            zip(self.bindings, addresses, plan.spans, strict=False) if plan.workspace else ()
+        ):
+            require(
+                not span or not -span.stop < start - addresses[-1] < plan.workspace,
+                f"`workspace` overlaps `{binding.name}`",
+            )
+
+        def work(handle: object, _alive: object = places) -> None:
+            plan.run(addresses, handle)
+
+        submit(stream, work, plan.backend.driver)
+        self.destroyed = not self.repeatable
+
+
+def _executor(executor: aclOpExecutor) -> aclOpExecutor:
+    return _given("executor", executor, aclOpExecutor)  # type: ignore[no-any-return]
+
+
+def _given(name: str, handle: Any, kind: type) -> Any:
+    if handle is None:
+        raise AclError(Status.ACLNN_ERR_INNER_NULLPTR, f"`{name}` is None")
+    return live(name, handle, kind, INVALID)
+
+
+def aclSetAclOpExecutorRepeatable(executor: aclOpExecutor) -> None:
+    """Let the second phase run any number of times, until `aclDestroyAclOpExecutor`."""
+    _executor(executor).repeatable = True
+
+
+def aclDestroyAclOpExecutor(executor: aclOpExecutor) -> None:
+    _executor(executor).destroyed = True
+
+
+def _chosen(name: str, index: int, choices: list[Any]) -> Any:
+    require(
+        integer(name, index, 0, INVALID) < len(choices),
+        f"`{name}` is {index}, and must be below {len(choices)}",
+    )
+    return choices[index]
+
+
+def _rebind(executor: aclOpExecutor, binding: Binding | None, tensor: aclTensor | None, addr: int) -> None:
+    require(executor.repeatable, "`executor` is not repeatable; call aclSetAclOpExecutorRepeatable first")
+    if binding is None or tensor is None:
+        raise invalid("the tensor at that index was None in the first phase")
+    if addr is None:
+        raise AclError(Status.ACLNN_ERR_INNER_NULLPTR, "`addr` is None")
+    require(integer("addr", addr, 1, INVALID) % _ALIGNMENT == 0, f"`addr` is not a multiple of {_ALIGNMENT}")
+    binding.address = tensor.address = int(addr)
+
+
+def _setters(side: str, *groups: str) -> dict[str, Any]:
+    def parameters(executor: aclOpExecutor) -> list[list[Binding | None]]:
+        return [each for group in groups for each in getattr(_executor(executor), group)]
+
+    def set_tensor(executor: aclOpExecutor, index: int, tensor: aclTensor, addr: int) -> None:
+        """Move a tensor of a repeatable executor. The index counts tensors, with lists flattened."""
+        flattened = [binding for each in parameters(executor) for binding in each]
+        _rebind(executor, _chosen("index", index, flattened), _given("tensor", tensor, aclTensor), addr)
+
+    def set_member(
+        executor: aclOpExecutor, irIndex: int, relativeIndex: int, tensors: aclTensorList, addr: int
+    ) -> None:
+        """Move a member of a list. `irIndex` counts the parameters that are tensors or lists."""
+        binding = _chosen("relativeIndex", relativeIndex, _chosen("irIndex", irIndex, parameters(executor)))
+        members = list(_given("tensors", tensors, aclTensorList).tensors)
+        _rebind(executor, binding, _chosen("relativeIndex", relativeIndex, members), addr)
+
+    functions = {f"aclSet{side}TensorAddr": set_tensor, f"aclSetDynamic{side}TensorAddr": set_member}
+    for name, function in functions.items():
+        function.__name__ = function.__qualname__ = name
+    return functions
+
+
+CALLS = {
+    **{each.__name__: each for each in (aclSetAclOpExecutorRepeatable, aclDestroyAclOpExecutor)},
+    **_setters("Input", "inputs"),
+    **_setters("Output", "outputs"),
+    **_setters("", "inputs", "outputs"),
+}

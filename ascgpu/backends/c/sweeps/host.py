@@ -1,0 +1,139 @@
+"""A sweep on the host: threads take tiles of rows, and strips are loops that the compiler vectorises."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from math import prod
+
+from ....dtypes import float16
+from ....ir import ops
+from ....ir.expr import Apply, Expr
+from ....ir.sweep import Element, Fold, Write
+from ..prelude import with_prelude
+from ..syntax import braces, c_type, library_name
+from .schedule import Schedule, Strip, combined, memory_type
+
+_TILE = 1 << 14
+"""Points in a tile."""
+_CROSSWISE = 64
+"""Columns in a tile, where an operand's rows lie closer together than its columns."""
+_LANES, _LONG_LANES = 256, 4096
+"""Lanes in a strip. Folding across rows needs long ones, to read memory in long runs."""
+
+
+def _declaration(call: Apply) -> str:
+    kind, vector = c_type(call.dtype), "" if call.op in ops.EXACT else "VECTOR_MATHS "
+    return f"{vector}{kind} {library_name(call)}({', '.join([kind] * len(call.arguments))});"
+
+
+class HostSchedule(Schedule):
+    spelled = ("exp", "erf", "erfc")
+    geometry_names = ("tiles", "share", "rows", "columns")
+
+    def geometry(self, width: int) -> tuple[Sequence[int], int]:
+        sweep = self.sweep
+        *outer, height, length = sweep.shape[: sweep.kept]
+        points = max(1, _TILE // prod(sweep.shape[sweep.kept :]))
+        pairs = (sweep.strides[each][sweep.kept - 2 : sweep.kept] for each in sweep.elements)
+        if sweep.along:
+            columns = points
+        elif any(0 < abs(down) < abs(across) for down, across in pairs):
+            columns = _CROSSWISE
+        else:
+            pieces = max(-(-length // max(points, _LONG_LANES)), 2 if prod(outer) * height == 1 else 1)
+            columns = max(_LANES, -(-length // pieces // 64) * 64)
+        columns = min(columns, length)
+        rows = min(height, max(1, points // columns))
+        tiles = prod(outer) * -(-height // rows) * -(-length // columns)
+        share = -(-tiles // width)
+        return (tiles, share, rows, columns), -(-tiles // share)
+
+    def source(self) -> str:
+        sweep = self.sweep
+        down, across = sweep.kept - 2, sweep.kept - 1
+        body = self.row()
+        if not sweep.along:
+            body.insert(0, f"const i32 count = MIN(V, right - i{across});")
+        step = 1 if sweep.along else "V"
+        body = braces(f"for (i64 i{across} = left; i{across} < right; i{across} += {step})", body)
+        tile = ["i64 rest = tile;"]
+        for axis, size, start, end in ((across, "columns", "left", "right"), (down, "rows", "top", "bottom")):
+            tile += [
+                f"const i64 tiles{axis} = (in.n[{axis}] + in.{size} - 1) / in.{size};",
+                f"const i64 {start} = rest % tiles{axis} * in.{size};",
+                f"const i64 {end} = MIN({start} + in.{size}, in.n[{axis}]);",
+                f"rest /= tiles{axis};",
+            ]
+        tile += [
+            f"const i64 i{axis} = rest % in.n[{axis}]; rest /= in.n[{axis}];" for axis in range(down)[::-1]
+        ]
+        tile += braces(f"for (i64 i{down} = top; i{down} < bottom; i{down}++)", body)
+        share = braces("for (i64 tile = first; tile < MIN(first + in.share, in.tiles); tile++)", tile)
+        taking = (
+            "for (i64 first; (first = __atomic_fetch_add(next, 1, __ATOMIC_RELAXED) * in.share) < in.tiles;)"
+        )
+        entry = braces(
+            "void ENTRY(const void *arguments, i32 *next)",
+            ["Arguments in;", "__builtin_memcpy(&in, arguments, sizeof in);", *braces(taking, share)],
+        )
+        lanes = _LONG_LANES if self.folded and not sweep.along else _LANES
+        lines = [*self._library(), *self.argument_struct(), "", *entry]
+        return with_prelude("Sweeps", False, {"V": lanes}, lines)
+
+    def _library(self) -> list[str]:
+        """Only a call by a function's own name finds its vector form."""
+        calls = [each for each in self.sweep.nodes if isinstance(each, Apply) and each.op.name in ops.LIBRARY]
+        declarations = set(map(_declaration, calls))
+        return [*sorted(declarations), "#undef BUILTIN", "#define BUILTIN(name) name"] if calls else []
+
+    def lanes(self, lines: list[str]) -> list[str]:
+        in_order = self.sweep.serial and self.sweep.along
+        return [*["#pragma omp simd"] * (not in_order), *braces("for (i64 v = 0; v < count; v++)", lines)]
+
+    def strips(self, lines: list[str]) -> list[str]:
+        first, length = f"i{self.sweep.lane_axis}", f"in.n[{self.sweep.lane_axis}]"
+        count = f"const i32 count = MIN(V, {length} - {first});"
+        return braces(f"for (i64 {first} = 0; {first} < {length}; {first} += V)", [count, *lines])
+
+    def lane_index(self) -> str:
+        return "v"
+
+    def load(self, strip: Strip, element: Element) -> str:
+        if self.sweep.step(element) != 0:
+            return self.at(element, "v")
+        name = self.name("same")
+        strip.before.append(f"const {memory_type(element.dtype)} {name} = {self.at(element)};")
+        return name
+
+    def _is_halves(self, node: Expr) -> bool:
+        plain = isinstance(node, Element) and node.index is None and self.sweep.step(node) == 1
+        return plain and node.dtype is float16
+
+    def is_staged(self, strip: Strip, node: Expr) -> bool:
+        converts = isinstance(node, Apply) and node.op is ops.CONVERT
+        return converts and not strip.scalar and self._is_halves(node.operands[0])
+
+    def define(self, strip: Strip, node: Expr) -> str:
+        if not self.is_staged(strip, node):
+            return super().define(strip, node)
+        (halves,), name = node.operands, self.name("wide")
+        assert isinstance(halves, Element)
+        strip.before += [f"REGISTER f32 {name}[V];", f"widen_strip({name}, &{self.at(halves)}, count);"]
+        return f"{name}[v]"
+
+    def store(self, strip: Strip, write: Write) -> str:
+        target, value, _ = write
+        if not (self._is_halves(target) and isinstance(value, Apply) and value.op is ops.CONVERT):
+            return f"{self.at(target, 'v')} = {self.text(strip, value)};"
+        name = self.name("wide")
+        strip.before.append(f"REGISTER f32 {name}[V];")
+        strip.after.append(f"narrow_strip(&{self.at(target)}, {name}, count);")
+        return f"{name}[v] = {self.text(strip, value.arguments[0])};"
+
+    def fold_along(self, fold: Fold, total: str, stage: Callable[[str], list[str]]) -> list[str]:
+        each, start = self.accumulator(fold, True)
+        lines = [*start, *stage(each)]
+        for half in (_LANES >> halvings for halvings in range(1, _LANES.bit_length())):
+            pair = combined(fold.how, fold.dtype, each, each.replace("[v]", f"[v + {half}]"))
+            lines += ["#pragma omp simd", f"for (i32 v = 0; v < {half}; v++) {each} = {pair};"]
+        return [*lines, f"const {c_type(fold.dtype)} {total} = {each.replace('[v]', '[0]')};"]

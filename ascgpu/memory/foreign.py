@@ -1,0 +1,60 @@
+"""PyTorch's tensors as NumPy's or CuPy's arrays over the same memory, and back. PyTorch is never imported."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+import numpy as np
+
+from ..drivers import cuda, home_of
+from ..dtypes import bfloat16
+from ..errors import type_name
+
+
+def _torch(value: Any) -> Any:
+    torch = sys.modules.get("torch")
+    return torch if torch and isinstance(value, torch.Tensor) else None
+
+
+def borrow(name: str, value: Any) -> Any:
+    if isinstance(value, np.ma.MaskedArray if "numpy.ma" in sys.modules else ()):
+        raise TypeError(f"`{name}` is a masked array, whose mask would be lost; fill it first")
+    if isinstance(value, np.ndarray | np.generic):
+        return np.asarray(value)
+    if home_of(value):
+        return value
+    if not (torch := _torch(value)):
+        raise TypeError(f"`{name}` must be a NumPy, CuPy or PyTorch array, not {type_name(value)}")
+    tensor = value.detach()
+    if tensor.is_conj() or tensor.is_neg():
+        raise TypeError(
+            f"`{name}` is a lazily conjugated or negated view; call resolve_conj() or resolve_neg()"
+        )
+    if tensor.is_cuda:
+        driver = cuda(tensor.device.index)
+        with driver.using(None):
+            return driver.xp.from_dlpack(tensor)  # which has CuPy's stream wait for PyTorch's
+    if tensor.dtype is torch.bfloat16:
+        return tensor.view(torch.int16).numpy().view(bfloat16.numpy)
+    return tensor.numpy()
+
+
+def like(model: Any, array: Any) -> Any:
+    """An array as the kind that `model` is."""
+    if not (torch := _torch(model)):
+        return array
+    if not isinstance(array, np.ndarray):
+        with array.device:
+            return torch.from_dlpack(array)  # which has PyTorch's stream wait for CuPy's
+    if array.dtype.name == bfloat16.name:
+        return torch.from_numpy(array.view(np.int16)).view(torch.bfloat16)
+    return torch.from_numpy(array)
+
+
+def written(theirs: Any, array: Any) -> None:
+    """Let the owner of a borrowed array know that it has changed."""
+    if torch := _torch(theirs):
+        like(theirs, array)
+        if not theirs.is_inference():
+            torch.autograd.graph.increment_version(theirs)

@@ -1,0 +1,182 @@
+"""Reductions and running totals. A row too long for one thread or team is done in parts."""
+
+from __future__ import annotations
+
+import builtins
+from collections.abc import Sequence
+from math import prod as product
+
+from ...dtypes import bool_, uint8
+from ...ir import ops
+from ...ir.ops import Op
+from ...ir.sweep import Fold, identity, positions, runs_along
+from .elementwise import add, isnan, maximum, minimum, multiply, where
+from .lanewise import astype, indices, working_type
+from .movement import concat, full, narrow, reshape, squeeze
+from .storage import TRACE, Origin, domain_of, settled, within
+from .strides import replaced
+from .tensor import Lanes, Tensor, part_by_part
+
+Axes = int | Sequence[int] | None
+
+_LONG_ROW = 1 << 17
+"""A longer row no longer stays in cache from one stage to the next."""
+_LONG_COLUMN = 1 << 12
+"""One accumulator that takes more terms than this loses accuracy."""
+_TEAM, _TEAM_SHARE, _THREAD_SHARE = 1 << 11, 1 << 14, 32
+"""Lanes in a team, and the least that a team and a lone thread are worth giving."""
+_COMBINE = {ops.ADD: add, ops.MULTIPLY: multiply, ops.MINIMUM: minimum, ops.MAXIMUM: maximum}
+
+
+def _for_type(how: Op, x: Tensor) -> Op:
+    floats = {ops.MINIMUM: ops.FLOAT_MINIMUM, ops.MAXIMUM: ops.FLOAT_MAXIMUM}
+    return floats.get(how, how) if x.dtype.kind == "float" else how
+
+
+def _neutral(how: Op, x: Tensor, shape: Sequence[int]) -> Tensor:
+    return Lanes(tuple(shape), identity(_for_type(how, x), x.dtype))
+
+
+def _whole(how: Op, x: Lanes, axes: Sequence[int], running: bool) -> Lanes:
+    origin = Origin(domain_of(x.shape, axes))
+    origin.fold = Fold(_for_type(how, x), within(origin.domain, x.value), x.dtype, running, origin)
+    shape = x.shape if running else tuple([1 if axis in axes else n for axis, n in enumerate(x.shape)])
+    return Lanes(shape, origin.fold)
+
+
+def _share(row: int, rows: int, along: bool) -> int:
+    """How much of a row to take at a time."""
+    lanes = TRACE.get().library.lanes
+    if along:
+        return (
+            _LONG_ROW
+            if rows * _TEAM >= lanes
+            else builtins.min(builtins.max(_TEAM_SHARE, row * rows * _TEAM // lanes), _LONG_ROW)
+        )
+    return builtins.min(_LONG_COLUMN, builtins.max(_THREAD_SHARE, row * rows // lanes))
+
+
+def _fold(how: Op, tensor: Tensor, axes: Sequence[int]) -> Tensor:
+    """The folded axes are kept."""
+    axes = [axis for axis in axes if tensor.shape[axis] != 1]
+    if not tensor.size:
+        return _neutral(how, tensor, [1 if axis in axes else n for axis, n in enumerate(tensor.shape)])
+    if not axes:
+        return tensor
+    x = tensor.lanes
+    row, leaves = product(x.shape[axis] for axis in axes), positions([x.value])
+    along = runs_along(x.shape, axes, leaves)
+    share = _share(row, x.size // row, along)
+    if row < 2 * share:
+        return _whole(how, x, axes, running=False)
+    axis = builtins.max(axes, key=lambda axis: builtins.sum(abs(each.along(x.ndim)[axis]) for each in leaves))
+    length = x.shape[axis]
+    each = builtins.max(1, share * length // row)
+    count = length // each
+    # Parts that lie across rows are interleaved, which leaves more rows side by side.
+    split, inside = ((count, each), axis + 1) if along else ((each, count), axis)
+    body = reshape(settled(narrow(x, axis, slice(count * each))), replaced(x.shape, axis, *split))
+    parts = [squeeze(_fold(how, body, [inside, *(at + (at > axis) for at in axes if at != axis)]), inside)]
+    if count * each < length:
+        parts.append(_fold(how, narrow(x, axis, slice(count * each, None)), axes))
+    return _fold(how, concat(parts, axis).stored, [axis])
+
+
+def _reduce(how: Op, x: Tensor, axis: Axes, keepdims: bool) -> Tensor:
+    axes = _listed(x, axis)
+    result = _fold(how, x, axes)
+    return result if keepdims else squeeze(result, axes)
+
+
+def _listed(x: Tensor, axis: Axes) -> list[int]:
+    """A 0-d tensor has no axes, whatever is named."""
+    if axis is None or not x.ndim:
+        return list(range(x.ndim))
+    return sorted(each % x.ndim for each in ([axis] if isinstance(axis, int) else axis))
+
+
+def _working(x: Tensor) -> Tensor:
+    return astype(x, working_type(x.dtype))
+
+
+@part_by_part
+def sum(x: Tensor, axis: Axes = None, keepdims: bool = False) -> Tensor:
+    """Integers keep their type, and wrap."""
+    return _reduce(ops.ADD, _working(x), axis, keepdims)
+
+
+def prod(x: Tensor, axis: Axes = None, keepdims: bool = False) -> Tensor:
+    return _reduce(ops.MULTIPLY, _working(x), axis, keepdims)
+
+
+def max(x: Tensor, axis: Axes = None, keepdims: bool = False) -> Tensor:
+    """NaN wins. Of no elements it is the type's lowest value."""
+    return _reduce(ops.MAXIMUM, _working(x), axis, keepdims)
+
+
+def min(x: Tensor, axis: Axes = None, keepdims: bool = False) -> Tensor:
+    return _reduce(ops.MINIMUM, _working(x), axis, keepdims)
+
+
+def any(x: Tensor, axis: Axes = None, keepdims: bool = False) -> Tensor:
+    return max(astype(astype(x, bool_), uint8), axis, keepdims) != 0
+
+
+def all(x: Tensor, axis: Axes = None, keepdims: bool = False) -> Tensor:
+    return min(astype(astype(x, bool_), uint8), axis, keepdims) != 0
+
+
+def count_of(x: Tensor, axis: Axes) -> int:
+    """How many elements go into each result."""
+    return product(x.shape[each] for each in _listed(x, axis))
+
+
+def mean(x: Tensor, axis: Axes = None, keepdims: bool = False) -> Tensor:
+    return sum(x, axis, keepdims) / count_of(x, axis)
+
+
+def extreme(x: Tensor, axis: int, largest: bool) -> tuple[Tensor, Tensor]:
+    """The largest or smallest value along an axis, which is kept, and its first index. NaN wins."""
+    if not x.ndim:
+        return x, full((), 0, indices([1], 0).dtype)
+    x = _working(x)
+    best, index = (max if largest else min)(x, axis, keepdims=True), indices(x.shape, axis)
+    return best, min(where((x == best) | isnan(x), index, x.shape[axis] - 1), axis, keepdims=True)
+
+
+def _run(how: Op, tensor: Tensor, axis: int) -> Tensor:
+    x = _working(tensor)
+    if x.size == 0 or not x.ndim or x.shape[axis] == 1:
+        return x
+    axis %= x.ndim
+    length = x.shape[axis]
+    each = _share(length, x.size // length, along=False)
+    if length < 4 * each:
+        return _whole(how, x.lanes, [axis], running=True)
+    # Each part starts from the total of the parts before it.
+    count, combine = length // each, _COMBINE[how]
+    body = reshape(settled(narrow(x, axis, slice(count * each))), replaced(x.shape, axis, count, each))
+    totals = _run(how, _fold(how, body, [axis + 1]).stored, axis).stored
+    first = _neutral(how, x, replaced(totals.shape, axis, 1))
+    starts = concat([first, narrow(totals, axis, slice(-1))], axis).stored
+    whole = combine(starts, _whole(how, body.lanes, [axis + 1], running=True))
+    rest = _run(how, narrow(x, axis, slice(count * each, None)), axis)
+    rest = combine(squeeze(narrow(totals, axis, slice(-1, None)), axis + 1), rest)
+    return concat([reshape(whole, replaced(x.shape, axis, count * each)), rest], axis)
+
+
+@part_by_part
+def cumulative_sum(x: Tensor, axis: int) -> Tensor:
+    return _run(ops.ADD, x, axis)
+
+
+def cumulative_prod(x: Tensor, axis: int) -> Tensor:
+    return _run(ops.MULTIPLY, x, axis)
+
+
+def cumulative_max(x: Tensor, axis: int) -> Tensor:
+    return _run(ops.MAXIMUM, x, axis)
+
+
+def cumulative_min(x: Tensor, axis: int) -> Tensor:
+    return _run(ops.MINIMUM, x, axis)

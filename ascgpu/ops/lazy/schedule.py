@@ -1,0 +1,134 @@
+"""From jobs to steps: what runs together, in what order, and where scratch memory lies."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ...ir.expr import Expr, walk
+from ...ir.sweep import Element, Fold, Sweep
+from .storage import Buffer, Calling, Job, Writing, trimmed
+from .strides import dense_strides
+
+_ALIGNMENT = 256
+_MAX_WRITES = 4
+
+
+class Task(NamedTuple):
+    work: Sweep | Calling
+    operands: Sequence[Element]
+    written: Sequence[Element]
+
+
+class _Group:
+    """Writings that go in one sweep because they share work."""
+
+    def __init__(self, writing: Writing) -> None:
+        self.domain, self.writes = writing.domain, list(writing.writes)
+        nodes = walk(root for each in self.writes for root in (each.value, *each.target.operands))
+        self.shared: set[Expr] = {node for node in nodes if isinstance(node, Element | Fold)}
+        self.scratch = {
+            each.buffer for each in self.shared if isinstance(each, Element) and each.buffer.nbytes
+        }
+        self.closed = any(each.target.index is not None for each in self.writes)
+
+    def absorb(self, other: _Group) -> bool:
+        """Blocks of one job read different scratch, and stay apart so that it can be used again."""
+        plain, folded = sorted((self.domain, other.domain), key=lambda domain: len(domain.folded))
+        fits = plain == folded or (not plain.folded and plain.shape == folded.shape)
+        alike = self.scratch <= other.scratch or other.scratch <= self.scratch
+        room = len(self.writes) + len(other.writes) <= _MAX_WRITES and not (self.closed or other.closed)
+        if not (fits and alike and room and not self.shared.isdisjoint(other.shared)):
+            return False
+        self.domain, self.writes = folded, self.writes + other.writes
+        self.shared |= other.shared
+        self.scratch |= other.scratch
+        return True
+
+
+def _tasks(jobs: Iterable[Job]) -> list[Task]:
+    groups: list[_Group | Calling] = []
+    sharing: dict[Expr, _Group] = {}
+    for job in jobs:
+        group = _Group(job) if isinstance(job, Writing) else job
+        if isinstance(group, _Group):
+            earlier = sorted({sharing[node] for node in group.shared if node in sharing}, key=groups.index)
+            if any(each.absorb(group) for each in earlier):
+                continue
+            sharing |= dict.fromkeys(group.shared, group)
+        groups.append(group)
+    return [
+        Task(each, each.operands, each.operands[:1]) if isinstance(each, Calling) else _sweep(each)
+        for each in groups
+    ]
+
+
+def _sweep(group: _Group) -> Task:
+    shape, folded = group.domain
+    sweep = Sweep(shape, [axis + len(shape) for axis in folded], group.writes)
+    return Task(sweep, sweep.elements, [each.target for each in group.writes])
+
+
+def _moved_in(writing: Writing) -> Buffer | None:
+    """Scratch memory that would only be copied to an output is that part of the output instead."""
+    (target, value, _), *others = writing.writes
+    shape = trimmed(writing.domain.shape)
+    if others or not isinstance(value, Element) or value.index is not None or value.buffer.slot is not None:
+        return None
+    buffer: Buffer = value.buffer
+    dense, size = dense_strides(shape), value.dtype.size
+    whole = buffer.nbytes == size * (shape[0] * dense[0] if shape else 1)
+    if not (whole and value.along(len(shape)) == target.along(len(shape)) == dense):
+        return None
+    buffer.slot, buffer.start = target.buffer.slot, target.offset * size
+    return buffer
+
+
+def in_order(checks: Sequence[Calling], writings: Sequence[Writing]) -> list[Task]:
+    """Scratch memory is filled just before it is first read, and nothing else is."""
+    ordered: list[Task] = []
+    filled: set[Buffer] = set()
+
+    def fill(buffer: Buffer) -> None:
+        if buffer not in filled:
+            filled.add(buffer)
+            for task in _tasks(buffer.jobs):
+                add(task)
+
+    def add(task: Task) -> None:
+        for operand in task.operands:
+            fill(operand.buffer)
+        ordered.append(task)
+
+    for check in checks:
+        add(Task(check, check.operands, ()))
+    # What a check has needed stays where it is, because a failure must leave the outputs alone.
+    homes = [None if _reads(each, filled) else _moved_in(each) for each in writings]
+    for buffer in filter(None, homes):
+        fill(buffer)
+    for task in _tasks(each for each, home in zip(writings, homes, strict=True) if home is None):
+        add(task)
+    return ordered
+
+
+def _reads(writing: Writing, buffers: set[Buffer]) -> bool:
+    value = writing.writes[0].value
+    return isinstance(value, Element) and value.buffer in buffers
+
+
+def place_scratch(tasks: Sequence[Task], slot: int) -> int:
+    """Put each scratch buffer at the lowest place that is free while it lives. Give the workspace size."""
+    last = {each.buffer: turn for turn, task in enumerate(tasks) for each in task.operands}
+    live: list[Buffer] = []
+    size = 0
+    for turn, task in enumerate(tasks):
+        for buffer in (each.buffer for each in task.operands):
+            if buffer.slot is None:
+                for other in sorted(live, key=lambda each: each.start):
+                    if buffer.start + buffer.nbytes <= other.start:
+                        break
+                    buffer.start = -(-(other.start + other.nbytes) // _ALIGNMENT) * _ALIGNMENT
+                buffer.slot, size = slot, max(size, buffer.start + buffer.nbytes)
+                live.append(buffer)
+        live = [each for each in live if last[each] > turn]
+    return size
