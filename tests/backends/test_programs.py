@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import ascgpu
-from ascgpu import dtypes
+from ascgpu import dtypes, ops
 from ascgpu.backends.interface import Launch
 from ascgpu.check.require import checking, wait_until
 from ascgpu.dtypes import int32, int64
@@ -97,21 +97,21 @@ def test_the_cores_of_a_slot_share_memory_and_keep_their_variables_across_a_wait
     np.testing.assert_array_equal(out, np.repeat([[2.5], [7.5], [14.5]], 256, axis=1))
 
 
-def converted(values, target):
+def in_a_kernel(values, target):
     def build(source, out):
         lanes = load(Access(GLOBAL, dtypes.of(values.dtype), source, strides=(ONE,)))
-        store(
-            [len(values)],
-            (Access(GLOBAL, dtypes.of(target), out, strides=(ONE,)), cast(lanes, dtypes.of(target))),
-        )
+        local = Access(Memory("local", Scope.SLOT, 4 * len(values)), dtypes.of(target), strides=(ONE,))
+        store([len(values)], (local, cast(lanes, local.dtype)))
+        store([len(values)], (Access(GLOBAL, local.dtype, out, strides=(ONE,)), load(local)))
 
     result = np.zeros(len(values), target)
-    run(build, 1, values, result, independent=True)
+    run(build, 1, values, result)
     return result
 
 
+@pytest.mark.parametrize("converted", [in_a_kernel, lambda *both: ops.cast(*both)], ids=["kernel", "sweep"])
 @pytest.mark.parametrize("narrow", [np.float16, ml_dtypes.bfloat16])
-def test_every_16_bit_float_widens_and_every_tie_narrows(backend, narrow):
+def test_every_16_bit_float_widens_and_every_tie_narrows(backend, narrow, converted):
     everything = np.arange(1 << 16, dtype=np.uint16).view(narrow)
     wide = everything.astype(np.float32)
     assert_same_bits(converted(everything, np.float32), wide)
