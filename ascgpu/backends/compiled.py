@@ -39,10 +39,10 @@ class Compiled(Backend):
         if sweep.form not in self._sweeps:
             self._sweeps[sweep.form] = self.driver.load(compile_once(self.compiler, schedule.source()))
         entry, launch = self._sweeps[sweep.form], self.driver.launch
-        geometry, slots = schedule.geometry(self.driver.width)
+        geometry, slots, threads = schedule.geometry(self.driver.width)
         fixed, pack = schedule.arguments(geometry), struct.Struct(f"={len(sweep.elements)}Q").pack
         workers = self.driver.workers(slots, schedule.cost)
-        return lambda addresses, stream: launch(entry, pack(*addresses) + fixed, workers, stream, 0)
+        return lambda addresses, stream: launch(entry, pack(*addresses) + fixed, workers, stream, 0, threads)
 
 
 class _Kernel:

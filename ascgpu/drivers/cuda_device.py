@@ -240,15 +240,17 @@ class CudaDriver(Driver):
     def workers(self, slots: int, nbytes: int) -> int:
         return slots
 
-    def launch(self, entry: Any, arguments: bytes, workers: int, stream: Any, halt: int) -> None:
+    def launch(
+        self, entry: Any, arguments: bytes, workers: int, stream: Any, halt: int, threads: int = 0
+    ) -> None:
         if self._current_device() != self._id:
             with self._device:
-                return self.launch(entry, arguments, workers, stream, halt)
+                return self.launch(entry, arguments, workers, stream, halt, threads)
         content, size, extra = self._arguments.parts
         content.raw, size.value = arguments, len(arguments)
         stream = stream or self._current_stream(self._id)
         try:
-            self._launch(entry.ptr, workers or 1, 1, 1, THREADS, 1, 1, 0, stream.ptr, 0, extra)
+            self._launch(entry.ptr, workers or 1, 1, 1, threads or THREADS, 1, 1, 0, stream.ptr, 0, extra)
             if halt:
                 self.wait(stream)
         except BaseException:

@@ -127,7 +127,9 @@ class HostDriver(Driver):
     def workers(self, slots: int, nbytes: int) -> int:
         return max(1, min(slots, THREADS, nbytes // _BYTES_PER_THREAD))
 
-    def launch(self, entry: Any, arguments: bytes, workers: int, stream: Any, halt: int) -> None:
+    def launch(
+        self, entry: Any, arguments: bytes, workers: int, stream: Any, halt: int, threads: int = 0
+    ) -> None:
         next_slot = ctypes.c_int32()
         watch = _watch if threading.current_thread() is threading.main_thread() else None
         helpers: list[Future[None]] = []

@@ -148,9 +148,11 @@ class Driver(ABC):
         """How many slots to run at once, in a launch that touches about `nbytes`."""
 
     @abstractmethod
-    def launch(self, entry: Any, arguments: bytes, workers: int, stream: Any, halt: int) -> None:
+    def launch(
+        self, entry: Any, arguments: bytes, workers: int, stream: Any, halt: int, threads: int = 0
+    ) -> None:
         """Run every slot.
 
         Given the address of a halt word, return only when they have finished, and let an interrupt
-        stop them. Given 0, the work may just be queued.
+        stop them. Given 0, the work may just be queued. On a GPU, `threads` asks for a smaller block.
         """

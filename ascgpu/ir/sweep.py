@@ -158,10 +158,9 @@ class Sweep:
         self.leaves = [node for node in self.nodes if isinstance(node, Position)]
         self.elements = [leaf for leaf in self.leaves if isinstance(leaf, Element)]
         self.numbers = [node for node in self.nodes if isinstance(node, Number)]
-        self.serial = any(each.target.index is not None for each in writes) or any(
-            isinstance(node, Fold) and node.running for node in self.nodes
-        )
-        """Whether a row's points must be taken one after another."""
+        self.scatters = any(each.target.index is not None for each in writes)
+        self.serial = self.scatters or any(isinstance(node, Fold) and node.running for node in self.nodes)
+        """Whether the order of a row's points matters."""
         folded = [axis for axis in folded if shape[axis] > 1]
         self.along = runs_along(shape, folded, self.leaves)
         """Whether lanes lie along the last folded axis; otherwise they lie along the last kept one."""

@@ -51,6 +51,12 @@ def has_rank(name: str, tensor: Any, *ranks: int) -> None:
     require(tensor.ndim in ranks, f"`{name}` has {tensor.ndim} dimensions; it can have {listing(ranks)}")
 
 
+def stretches_to(name: str, tensor: Any, shape: Sequence[int]) -> None:
+    pairs = zip(reversed(tensor.shape), reversed(shape), strict=False)
+    fits = tensor.ndim <= len(shape) and all(extent in (1, wanted) for extent, wanted in pairs)
+    require(fits, f"`{name}` has shape {list(tensor.shape)}, and must broadcast to {list(shape)}")
+
+
 def not_implemented(**arguments: object) -> None:
     """Refuse whichever of these optional arguments is given."""
     for name, value in arguments.items():

@@ -50,7 +50,7 @@ class Output:
     many: bool = False
     """Whether it is a list of tensors."""
     any_shape: bool = False
-    """Whether the caller's tensor only needs as many elements as the result."""
+    """Whether the caller's tensor only needs as many elements as the result. A 0-d one always fits [1]."""
 
 
 @dataclass(frozen=True, eq=False)

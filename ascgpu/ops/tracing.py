@@ -173,7 +173,9 @@ class _Tracer:
         layout = layout or Layout(natural, result.shape, dense_strides(result.shape))
         if layout.dtype is not natural:
             one_of(f"{name}.dtype", layout.dtype, self._types_for(output, natural))
-        if output.any_shape and prod(layout.shape) == result.size:
+        if (output.any_shape or (result.shape, layout.shape) == ((), (1,))) and prod(
+            layout.shape
+        ) == result.size:
             result = xp.reshape(result, layout.shape)
         require(
             layout.shape == result.shape,

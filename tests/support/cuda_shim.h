@@ -2,6 +2,7 @@
 struct Index { unsigned x; };
 extern __thread Index threadIdx, blockIdx;
 extern Index gridDim;
+#define blockDim Index{THREADS}
 int meet_block(int line, int vote);
 unsigned __match_any_sync(unsigned members, unsigned long long value);
 unsigned long long offer_to_warp(unsigned members, unsigned long long value, unsigned from);
@@ -13,6 +14,7 @@ template <class T> T __shfl_xor_sync(unsigned members, T value, unsigned gap) {
     return value;
 }
 
+#define __umul64hi(a, b) (unsigned long long)((unsigned __int128)(a) * (b) >> 64)
 #define __ffs __builtin_ffs
 #define __device__
 #define __global__

@@ -146,6 +146,12 @@ INLINE u16 float32_to_float16(f32 wide) {
 
 /* Sweeps alone. */
 #if CUDA
+/* Divide, and give the remainder. `inverse` is (2**63 - 1) / count, so the guess is at most one short. */
+INLINE u64 peel(u64 &number, u64 count, u64 inverse) {
+    const u64 guess = __umul64hi(2 * number, inverse), left = number - guess * count;
+    number = guess + (left >= count);
+    return left >= count ? left - count : left;
+}
 /* Combine a value over a team, which is a power of two of neighbouring threads. All of them get the result. */
 template <class T, class Combine> INLINE T fold_team(T value, u32 team, Combine combine) {
     __shared__ T of_warp[32];
@@ -157,6 +163,15 @@ template <class T, class Combine> INLINE T fold_team(T value, u32 team, Combine 
     value = of_warp[(THREAD & -team) / 32 + (THREAD & (team / 32 - 1))];
     for (u32 gap = 1; gap < team / 32; gap *= 2) value = combine(value, (T)__shfl_xor_sync(~0u, +value, gap));
     return value;
+}
+/* In a team of a warp or less, combine `total` and the earlier threads' values into `before`, and all into `total`. */
+template <class T, class Combine> INLINE void scan_team(T value, T &before, T &total, u32 team, Combine combine) {
+    for (u32 gap = 1; gap < team; gap *= 2) {
+        const T other = __shfl_xor_sync(~0u, +value, gap);
+        if (THREAD & gap) before = combine(other, before);
+        value = combine(value, other);
+    }
+    before = combine(total, before), total = combine(total, value);
 }
 #else
 #if __x86_64__ && !__clang__ && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235

@@ -23,8 +23,10 @@ _LONG_ROW = 1 << 17
 """A longer row no longer stays in cache from one stage to the next."""
 _LONG_COLUMN = 1 << 12
 """One accumulator that takes more terms than this loses accuracy."""
-_TEAM, _TEAM_SHARE, _THREAD_SHARE = 1 << 11, 1 << 14, 32
+_TEAM, _TEAM_SHARE, _THREAD_SHARE = 1 << 10, 1 << 14, 32
 """Lanes in a team, and the least that a team and a lone thread are worth giving."""
+_RUN_TEAM, _RUN_SHARE = 1 << 8, 1 << 11
+"""The same for running along a row, which takes a smaller team."""
 _COMBINE = {ops.ADD: add, ops.MULTIPLY: multiply, ops.MINIMUM: minimum, ops.MAXIMUM: maximum}
 
 
@@ -46,14 +48,10 @@ def _whole(how: Op, x: Lanes, axes: Sequence[int], running: bool) -> Lanes:
 
 def _share(row: int, rows: int, along: bool) -> int:
     """How much of a row to take at a time."""
-    lanes = TRACE.get().library.lanes
-    if along:
-        return (
-            _LONG_ROW
-            if rows * _TEAM >= lanes
-            else builtins.min(builtins.max(_TEAM_SHARE, row * rows * _TEAM // lanes), _LONG_ROW)
-        )
-    return builtins.min(_LONG_COLUMN, builtins.max(_THREAD_SHARE, row * rows // lanes))
+    least, most = (_TEAM_SHARE, _LONG_ROW) if along else (_THREAD_SHARE, _LONG_COLUMN)
+    workers = TRACE.get().library.lanes // (_TEAM if along else 1)
+    share = builtins.min(builtins.max(least, row * rows // builtins.max(workers, 1)), most)
+    return 1 << share.bit_length() - 1  # so that parts stay aligned
 
 
 def _fold(how: Op, tensor: Tensor, axes: Sequence[int]) -> Tensor:
@@ -150,7 +148,10 @@ def _run(how: Op, tensor: Tensor, axis: int) -> Tensor:
         return x
     axis %= x.ndim
     length = x.shape[axis]
-    each = _share(length, x.size // length, along=False)
+    rows = x.size // length
+    each = _share(length, rows, along=False)
+    if runs_along(x.shape, [axis], positions([x.lanes.value])):
+        each = length if length < _LONG_ROW and rows * _RUN_TEAM >= TRACE.get().library.lanes else _RUN_SHARE
     if length < 4 * each:
         return _whole(how, x.lanes, [axis], running=True)
     # Each part starts from the total of the parts before it.

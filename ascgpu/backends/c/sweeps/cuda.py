@@ -6,7 +6,7 @@ they lie `GAP` apart, so that neighbouring threads still touch neighbouring elem
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 from math import prod
 
@@ -14,20 +14,26 @@ from ....drivers.nvrtc import THREADS
 from ....ir.sweep import Element, Fold, Write
 from ..prelude import with_prelude
 from ..syntax import braces, c_type
-from .schedule import Schedule, Strip, combined, memory_type
+from .schedule import Geometry, Schedule, Strip, combined, memory_type
 
 _STRIPS = 4
 """Strips of a row for each thread of its team."""
-_CROSSWISE = 16
+_CROSSWISE = 8
 """Rows that neighbouring threads take, where an operand's rows lie closer together than its columns."""
+_BLOCK = 128
+"""Threads in a block, unless a team has more."""
+_WARP = 32
 _MAX_BLOCKS = 1 << 24
 
 
 class CudaSchedule(Schedule):
-    geometry_names = ("aligned", "items", "strips", "team")
     lane_exists = "if (EXISTS(v)) "
     row_exists = "live"
     once_per_row = "if (live && member == 0)"
+
+    @property
+    def geometry_names(self) -> tuple[str, ...]:
+        return "aligned", "items", "strips", "team", *(f"inverse{axis}" for axis in range(1, self.sweep.kept))
 
     @cached_property
     def _packable(self) -> list[Element]:
@@ -37,7 +43,7 @@ class CudaSchedule(Schedule):
     def _lanes(self) -> int:
         return min(8, 16 // max((each.dtype.size for each in self._packable), default=4))
 
-    def geometry(self, width: int) -> tuple[Sequence[int], int]:
+    def geometry(self, width: int) -> Geometry:
         sweep, lanes = self.sweep, self._lanes
         axis, kept = sweep.lane_axis, sweep.shape[: sweep.kept]
         others = (
@@ -48,15 +54,19 @@ class CudaSchedule(Schedule):
         aligned = not any(number % lanes for number in (sweep.shape[axis], *others))
         strips = -(-sweep.shape[axis] // lanes)
         if sweep.along:
-            items = prod(kept)
-            wanted = max(strips // _STRIPS, min(strips, width * 32 // items), 1)
-            team = 1 if sweep.serial else min(THREADS, 1 << (wanted - 1).bit_length())
-            threads = items * team
+            counts = kept
+            wanted = max(strips // _STRIPS, min(strips, width * 32 // prod(kept)), 1)
+            team = min(
+                1 if sweep.scatters else _WARP if sweep.serial else THREADS, 1 << (wanted - 1).bit_length()
+            )
         else:
             pairs = (sweep.strides[each][axis - 1 : axis + 1] for each in sweep.elements)
             team = _CROSSWISE if any(0 < abs(down) < abs(across) for down, across in pairs) else 1
-            threads = items = prod(kept[:-2]) * -(-kept[-2] // team) * team * strips
-        return (aligned, items, strips, team), min(_MAX_BLOCKS, -(-threads // THREADS))
+            counts = (*kept[:-2], -(-kept[-2] // team), strips)
+        inverses = [((1 << 63) - 1) // count for count in counts[1:]]
+        block = max(team, _BLOCK)
+        blocks = min(_MAX_BLOCKS, -(-prod(counts) * team // block))
+        return Geometry((aligned, prod(counts), strips, team, *inverses), blocks, block)
 
     def source(self) -> str:
         in_order = self.sweep.serial and self.sweep.along
@@ -67,8 +77,18 @@ class CudaSchedule(Schedule):
             "EXISTS(v)": f"(PACKED || {first} + v * GAP < in.n[{self.sweep.lane_axis}])",
             "LANE(v)": "(EXISTS(v) ? v * GAP : 0)",  # a spare lane repeats the first
         }
-        body = ["const u64 block = blockIdx.x, blocks = gridDim.x;"]
-        body += self._teams() if self.sweep.along else self._threads()
+        body = [
+            "const u32 team = MIN(in.team, blockDim.x), shift = __ffs(team) - 1;",
+            "const u32 member = THREAD & (team - 1);",
+            "const u64 teams = blockDim.x >> shift;",
+            *braces(
+                "for (u64 first = blockIdx.x * teams; first < in.items; first += gridDim.x * teams)",
+                [
+                    "u64 rest = first + (THREAD >> shift);",
+                    *(self._along() if self.sweep.along else self._across()),
+                ],
+            ),
+        ]
         misses = [
             f"(u64)in.p{self.number[each]} % {self._lanes * each.dtype.size}" for each in self._packable
         ]
@@ -88,39 +108,33 @@ class CudaSchedule(Schedule):
         ]
         return with_prelude("Sweeps", True, constants, lines)
 
-    def _unflatten(self, axes: range) -> list[str]:
-        inner = [f"const i64 i{axis} = rest % in.n[{axis}]; rest /= in.n[{axis}];" for axis in axes[:0:-1]]
-        return [*inner, *["const i64 i0 = rest;"] * bool(axes)]
+    def _unflatten(self, names: list[str], counts: list[str]) -> list[str]:
+        axes = range(len(names) - 1, 0, -1)
+        inner = [f"const i64 {names[at]} = peel(rest, {counts[at]}, in.inverse{at});" for at in axes]
+        return [*inner, f"const i64 {names[0]} = rest;"]
 
-    def _threads(self) -> list[str]:
-        """A thread for each strip of rows. A team is the threads that take the same columns."""
+    def _across(self) -> list[str]:
+        """A thread for each strip of rows. A team takes the same columns of a band of neighbouring rows."""
         down, across = self.sweep.kept - 2, self.sweep.kept - 1
-        bands = f"((in.n[{down}] + in.team - 1) >> shift)"
-        band = [f"const u64 band = rest % {bands}; rest /= {bands};"] if down else ["const u64 band = rest;"]
-        body = [
-            "u64 rest = item >> shift;",
-            "const u64 strip = rest % in.strips; rest /= in.strips;",
-            *band,
-            f"const i64 i{down} = band << shift | (item & (in.team - 1));",
-            f"const i64 i{across} = NEIGHBOURS ? strip * V : strip;",
+        names = [*(f"i{axis}" for axis in range(down)), "band", "strip"]
+        counts = [
+            *(f"in.n[{axis}]" for axis in range(down)),
+            f"(in.n[{down}] + team - 1) >> shift",
+            "in.strips",
+        ]
+        return [
+            "if (rest >= in.items) break;",
+            *self._unflatten(names, counts),
+            f"const i64 i{down} = band << shift | member, i{across} = NEIGHBOURS ? strip * V : strip;",
             f"if (i{down} >= in.n[{down}]) continue;",
-            *self._unflatten(range(down)),
             *self.row(),
         ]
-        loop = "for (u64 item = block * THREADS + THREAD; item < in.items; item += blocks * THREADS)"
-        return ["const u32 shift = __ffs(in.team) - 1;", *braces(loop, body)]
 
-    def _teams(self) -> list[str]:
+    def _along(self) -> list[str]:
         """A team for each row. One that has no row still keeps its block's barriers."""
-        body = ["u64 rest = first + THREAD / team;", "const bool live = rest < in.items;"]
-        body += [*self._unflatten(range(self.sweep.kept)), *self.row()]
-        return [
-            "const u32 team = MIN(in.team, THREADS), member = THREAD & (team - 1), teams = THREADS / team;",
-            *braces(
-                "for (u64 first = block * teams; first < in.items; first += blocks * teams)",
-                body,
-            ),
-        ]
+        axes = range(self.sweep.kept)
+        place = self._unflatten([f"i{axis}" for axis in axes], [f"in.n[{axis}]" for axis in axes])
+        return ["const bool live = rest < in.items;", "rest = live ? rest : 0;", *place, *self.row()]
 
     def lanes(self, lines: list[str]) -> list[str]:
         return ["#pragma unroll", *braces("for (i32 v = 0; v < V; v++)", lines)]
@@ -131,8 +145,30 @@ class CudaSchedule(Schedule):
 
     def strips(self, lines: list[str]) -> list[str]:
         first = f"const i64 i{self.sweep.lane_axis} = NEIGHBOURS ? (i64)strip * V : strip;"
-        loop = "for (u32 strip = member; strip < (live ? (u32)in.strips : 0); strip += team)"
-        return [f"#pragma unroll (PACKED ? {_STRIPS} : 1)", *braces(loop, [first, *lines])]
+        loop, lines = (
+            "for (u32 strip = member; strip < (live ? (u32)in.strips : 0); strip += team)",
+            [first, *lines],
+        )
+        if self._scans:  # a whole warp takes part in every turn, and a thread with no strip repeats the last
+            loop = "for (u32 turn = member; turn - member < (u32)in.strips; turn += team)"
+            lines.insert(0, "const u32 strip = MIN(turn, (u32)in.strips - 1);")
+        return [f"#pragma unroll (PACKED ? {_STRIPS} : 1)", *braces(loop, lines)]
+
+    @property
+    def _scans(self) -> bool:
+        return self.sweep.along and self.sweep.serial and not self.sweep.scatters
+
+    def run_on(self, strip: Strip, fold: Fold, total: str) -> str:
+        """Each thread runs over its own lanes, and then learns what comes before them."""
+        if not self._scans:
+            return super().run_on(strip, fold, total)
+        (own, start), so_far, before = self.accumulator(fold, False), self.name("so_far"), self.name("before")
+        lanes, kind = Strip(dict(strip.texts)), c_type(fold.dtype)
+        self.accumulate(lanes, fold, own)
+        strip.before += [*lanes.before, *start, f"{kind} {so_far}[V], {before} = {own};"]
+        strip.before += self.lanes([*lanes.lane, f"{so_far}[v] = {own};"])
+        strip.before.append(f"scan_team({own}, {before}, {total}, team, {_combiner(fold)});")
+        return combined(fold.how, fold.dtype, before, f"{so_far}[v]")
 
     def lane_index(self) -> str:
         return "LANE(v)"
@@ -158,10 +194,23 @@ class CudaSchedule(Schedule):
 
     def store(self, strip: Strip, write: Write) -> str:
         name, lines = self._chunk(strip, write.target, "{1} = {0};", "if (EXISTS(v)) {1} = {0}.get(v);")
-        strip.after += lines
+        strip.after += braces("if (live && turn == strip)", lines) if self._scans else lines
         return f"{name}.set(v, {self.text(strip, write.value)});"
 
+    def accumulate(self, strip: Strip, fold: Fold, total: str) -> None:
+        super().accumulate(strip, fold, total)
+        if self._scans and not fold.running:
+            strip.lane[-1] = f"if (turn == strip) {strip.lane[-1]}"
+
     def fold_along(self, fold: Fold, total: str, stage: Callable[[str], list[str]]) -> list[str]:
-        (own, start), kind = self.accumulator(fold, False), c_type(fold.dtype)
-        combine = f"[]({kind} a, {kind} b) {{ return {combined(fold.how, fold.dtype, 'a', 'b')}; }}"
-        return [*start, *stage(own), f"const {kind} {total} = fold_team({own}, team, {combine});"]
+        own, start = self.accumulator(fold, False)
+        return [
+            *start,
+            *stage(own),
+            f"const {c_type(fold.dtype)} {total} = fold_team({own}, team, {_combiner(fold)});",
+        ]
+
+
+def _combiner(fold: Fold) -> str:
+    kind = c_type(fold.dtype)
+    return f"[]({kind} a, {kind} b) {{ return {combined(fold.how, fold.dtype, 'a', 'b')}; }}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from math import prod
 
 from ....dtypes import float16
@@ -11,13 +11,13 @@ from ....ir.expr import Apply, Expr
 from ....ir.sweep import Element, Fold, Write
 from ..prelude import with_prelude
 from ..syntax import braces, c_type, library_name
-from .schedule import Schedule, Strip, combined, memory_type
+from .schedule import Geometry, Schedule, Strip, combined, memory_type
 
 _TILE = 1 << 14
 """Points in a tile."""
-_CROSSWISE = 64
+_CROSSWISE = 32
 """Columns in a tile, where an operand's rows lie closer together than its columns."""
-_LANES, _LONG_LANES = 256, 4096
+_LANES, _LONG_LANES = 128, 4096
 """Lanes in a strip. Folding across rows needs long ones, to read memory in long runs."""
 
 
@@ -30,7 +30,7 @@ class HostSchedule(Schedule):
     spelled = ("exp", "erf", "erfc")
     geometry_names = ("tiles", "share", "rows", "columns")
 
-    def geometry(self, width: int) -> tuple[Sequence[int], int]:
+    def geometry(self, width: int) -> Geometry:
         sweep = self.sweep
         *outer, height, length = sweep.shape[: sweep.kept]
         points = max(1, _TILE // prod(sweep.shape[sweep.kept :]))
@@ -46,7 +46,7 @@ class HostSchedule(Schedule):
         rows = min(height, max(1, points // columns))
         tiles = prod(outer) * -(-height // rows) * -(-length // columns)
         share = -(-tiles // width)
-        return (tiles, share, rows, columns), -(-tiles // share)
+        return Geometry((tiles, share, rows, columns), -(-tiles // share))
 
     def source(self) -> str:
         sweep = self.sweep

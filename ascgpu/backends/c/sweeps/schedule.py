@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod
+from typing import NamedTuple
 
 from ....dtypes import DType, bool_
 from ....formulas.elementary import spelled_out
@@ -18,6 +19,15 @@ from ....ir.expr import Apply, Const, Expr, walk
 from ....ir.ops import Op
 from ....ir.sweep import Element, Fold, Number, Position, Sweep, Write, identity
 from ..syntax import braces, c_type, indent, literal, operation
+
+
+class Geometry(NamedTuple):
+    values: Sequence[int]
+    """One for each of the schedule's `geometry_names`."""
+    slots: int
+    """How many host threads or CUDA blocks there is work for."""
+    threads: int = 0
+    """In a CUDA block."""
 
 
 @dataclass
@@ -44,7 +54,6 @@ def combined(how: Op, dtype: DType, left: str, right: str) -> str:
 class Schedule(ABC):
     spelled: tuple[str, ...] = ()
     """Library functions to replace by their formulas."""
-    geometry_names: tuple[str, ...]
     lane_exists = ""
     """What to put before a lane's effect, if strips can have spare lanes."""
     row_exists = ""
@@ -57,9 +66,12 @@ class Schedule(ABC):
         """Narrow values that earlier stages have left."""
         self._names = 0
 
+    @property
     @abstractmethod
-    def geometry(self, width: int) -> tuple[Sequence[int], int]:
-        """A value for each of `geometry_names`, and how many workers there is work for."""
+    def geometry_names(self) -> tuple[str, ...]: ...
+
+    @abstractmethod
+    def geometry(self, width: int) -> Geometry: ...
 
     @abstractmethod
     def source(self) -> str: ...
@@ -215,7 +227,7 @@ class Schedule(ABC):
 
     def _fold(self, fold: Fold) -> list[str]:
         def stage(total: str) -> list[str]:
-            return self._stage([fold.value], lambda strip: self._accumulate(strip, fold, total))
+            return self._stage([fold.value], lambda strip: self.accumulate(strip, fold, total))
 
         lines = self._hoist([fold.value])
         if self.sweep.along:
@@ -227,7 +239,12 @@ class Schedule(ABC):
         self._known[fold] = total
         return lines
 
-    def _accumulate(self, strip: Strip, fold: Fold, total: str) -> None:
+    def run_on(self, strip: Strip, fold: Fold, total: str) -> str:
+        """Take a running fold over a strip, and give its value at a lane."""
+        self.accumulate(strip, fold, total)
+        return total
+
+    def accumulate(self, strip: Strip, fold: Fold, total: str) -> None:
         value = self.text(strip, fold.value)
         guard = self.lane_exists * self.sweep.along
         strip.lane.append(f"{guard}{total} = {combined(fold.how, fold.dtype, total, value)};")
@@ -241,8 +258,7 @@ class Schedule(ABC):
 
         def each_strip(strip: Strip) -> None:
             for fold, (total, _) in zip(running, totals, strict=True):
-                self._accumulate(strip, fold, total)
-                strip.texts[fold] = total
+                strip.texts[fold] = self.run_on(strip, fold, total)
             work(strip)
 
         lines = self._strip(each_strip)
