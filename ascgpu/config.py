@@ -46,6 +46,11 @@ def requested() -> Settings:
     return _parse(*[_overrides.get(name) or os.environ.get(key, "") for name, key in _VARIABLES.items()])
 
 
+def requested_backend() -> str:
+    """One setting alone, for calls that are over in microseconds."""
+    return _parse(_overrides.get("backend") or os.environ.get("ASCGPU_BACKEND", ""), "", "").backend
+
+
 def directory(variable: str) -> Path | None:
     """The directory that an environment variable names, if it is set."""
     value = os.environ.get(variable, "").strip()

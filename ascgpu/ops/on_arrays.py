@@ -18,7 +18,7 @@ from ..memory.arrays import is_writable, move
 from ..runtime.selection import current_backend
 from .parameters import Kind, Parameter
 from .plans import PLANS, Plan, remember, scratch
-from .rules import invalid, require
+from .rules import invalid
 from .table import Operator
 from .tracing import SKIPPED, Slot, require_distinct
 
@@ -98,10 +98,8 @@ class _Caller:
 
     def _bring_out(self, out: Any, targets: list[Any], arrays: _Arrays) -> None:
         count = len(self.separate)
-        require(
-            count == 1 or (isinstance(out, tuple | list) and len(out) == count),
-            f"`out` must be a tuple of {count}",
-        )
+        if count > 1 and not (isinstance(out, tuple | list) and len(out) == count):
+            raise invalid(f"`out` must be a tuple of {count}")
         for at, given in zip(self.separate, [out] if count == 1 else out, strict=True):
             output = self.operator.outputs[at]
             targets[at] = (arrays.bring_all if output.many else arrays.bring)(output.name, given, read=False)
