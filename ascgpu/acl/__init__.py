@@ -6,7 +6,7 @@ Addresses are ints, and None is the null pointer and the default stream.
 
 from collections.abc import Callable, Mapping
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import constants, copies, descriptors, devices, events, memory, recent_errors, session, streams
 from .copies import *
@@ -17,6 +17,9 @@ from .memory import *
 from .recent_errors import *
 from .session import *
 from .streams import *
+
+if TYPE_CHECKING:
+    from ._stubs import *
 
 globals().update(constants.VALUES)
 globals().update(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Any
@@ -19,14 +18,15 @@ from ..runtime.selection import current_backend
 from .arguments import live
 from .constants import DTYPES, PLAIN_FORMATS, VALUES
 from .descriptors import aclIntArray, aclScalar, aclTensor, aclTensorList
-from .executors import CALLS, INVALID, Binding, aclOpExecutor
+from .executors import CALLS, INVALID, Binding, aclOpExecutor, camel, in_c_names
 
 _CHANNELS_FIRST = PLAIN_FORMATS - {VALUES[f"ACL_FORMAT_{name}"] for name in ("NHWC", "HWCN", "NDHWC")}
 FIRST_PHASE = "GetWorkspaceSize"
 
 
-def camel(name: str) -> str:
-    return re.sub("_(.?)", lambda match: match[1].upper(), name)
+def keyword(name: str) -> str:
+    """A parameter's C name, but for the underscore that keeps `lambda_` from being Python's."""
+    return camel(name) + "_" * name.endswith("_")
 
 
 def c_parameters(operator: Operator) -> list[Parameter | Output]:
@@ -116,18 +116,10 @@ def _hashable(value: Any) -> Any:
     )
 
 
-def _in_c_names(operator: Operator, error: AclError) -> AclError:
-    message = re.sub("`[a-z][a-z0-9_]*", lambda match: camel(match[0]), error.message)
-    return operator.blamed(AclError(error.code, message))
-
-
 def _get_workspace_size(operator: Operator) -> Callable[..., tuple[int, aclOpExecutor]]:
     names = [each.name for each in c_parameters(operator)]
     signature = inspect.Signature(
-        [
-            inspect.Parameter(camel(each) + "_" * each.endswith("_"), inspect.Parameter.POSITIONAL_OR_KEYWORD)
-            for each in names
-        ]
+        [inspect.Parameter(keyword(each), inspect.Parameter.POSITIONAL_OR_KEYWORD) for each in names]
     )
 
     def get_workspace_size(*args: Any, **kwargs: Any) -> tuple[int, aclOpExecutor]:
@@ -137,7 +129,7 @@ def _get_workspace_size(operator: Operator) -> Callable[..., tuple[int, aclOpExe
             executor = _first_phase(operator, dict(zip(names, args, strict=True)))
             executor.places(allow_null=True)
         except AclError as error:
-            raise _in_c_names(operator, error) from None
+            raise in_c_names(operator.name, error) from None
         return executor.plan.workspace, executor
 
     get_workspace_size.__signature__ = signature  # type: ignore[attr-defined]
@@ -159,7 +151,7 @@ def _second_phase(operator: Operator) -> Callable[..., None]:
             require(made_for == operator.name, f"`executor` is one for aclnn{made_for}")
             executor.run(workspace, workspaceSize, stream)
         except AclError as error:
-            raise _in_c_names(operator, error) from None
+            raise in_c_names(operator.name, error) from None
 
     return run
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
 from ..errors import AclError
 from ..memory.space import Place
 from ..ops.plans import Plan
-from ..ops.rules import invalid, require
+from ..ops.rules import blamed, invalid, require
 from ..status import Status
 from .arguments import Handle, device_bytes, integer, live
 from .descriptors import aclTensor, aclTensorList
@@ -16,6 +17,15 @@ from .streams import submit
 
 INVALID = Status.ACLNN_ERR_PARAM_INVALID
 _ALIGNMENT = 32
+
+
+def camel(name: str) -> str:
+    return re.sub("_(.?)", lambda match: match[1].upper(), name)
+
+
+def in_c_names(operator: str, error: AclError) -> AclError:
+    message = re.sub("`[a-z][a-z0-9_]*", lambda match: camel(match[0]), error.message)
+    return blamed(operator, AclError(error.code, message))
 
 
 @dataclass(eq=False, slots=True)
@@ -60,6 +70,11 @@ class aclOpExecutor(Handle):
         except ValueError as error:
             raise invalid(str(error)) from None
 
+    def _require_apart(self, addresses: list[int]) -> None:
+        for binding, start, span in zip(self.bindings, addresses, self.plan.spans, strict=False):
+            if span and -span.stop < start - addresses[-1] < self.plan.workspace:
+                raise invalid(f"`workspace` overlaps `{binding.name}`")
+
     def run(self, workspace: int | None, size: int, stream: Any) -> None:
         plan, places = self.plan, self.places()
         if integer("workspaceSize", size, 0, INVALID) < plan.workspace:
@@ -69,16 +84,14 @@ class aclOpExecutor(Handle):
             places.append(self._place(Binding("workspace", address, 0), plan.workspace, _ALIGNMENT))
         addresses = [0 if place is None else place.real_address for place in places]
         plan.check_outputs(addresses)
-        for binding, start, span in (
-            zip(self.bindings, addresses, plan.spans, strict=False) if plan.workspace else ()
-        ):
-            require(
-                not span or not -span.stop < start - addresses[-1] < plan.workspace,
-                f"`workspace` overlaps `{binding.name}`",
-            )
+        if plan.workspace:
+            self._require_apart(addresses)
 
         def work(handle: object, _alive: object = places) -> None:
-            plan.run(addresses, handle)
+            try:
+                plan.run(addresses, handle)
+            except AclError as error:  # it may be raised by a later call, which knows nothing of this one
+                raise in_c_names(plan.name, error) from None
 
         submit(stream, work, plan.backend.driver)
         self.destroyed = not self.repeatable

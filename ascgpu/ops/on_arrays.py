@@ -18,7 +18,7 @@ from ..memory.arrays import is_writable, move
 from ..runtime.selection import current_backend
 from .parameters import Kind, Parameter
 from .plans import PLANS, Plan, remember, scratch
-from .rules import invalid
+from .rules import blamed, invalid
 from .table import Operator
 from .tracing import SKIPPED, Slot, require_distinct
 
@@ -65,7 +65,7 @@ class _Caller:
         try:
             return self._call(values, out, current_backend())
         except AclError as error:
-            raise self.operator.blamed(error) from None
+            raise blamed(self.operator.name, error) from None
 
     def _call(self, values: list[Any], out: Any, backend: Backend) -> Any:
         arrays = _Arrays(backend.driver, [self, backend])

@@ -19,6 +19,11 @@ def invalid(problem: str) -> AclError:
     return AclError(Status.ACLNN_ERR_PARAM_INVALID, problem)
 
 
+def blamed(operator: str, error: AclError) -> AclError:
+    """The error with the operator's name in front."""
+    return AclError(error.code, f"{operator}: {error.message.removeprefix(f'{operator}: ')}")
+
+
 def is_null(name: str) -> AclError:
     return AclError(Status.ACLNN_ERR_PARAM_NULLPTR, f"`{name}` is None")
 

@@ -13,7 +13,6 @@ from typing import Any, Literal, TypeVar
 
 from .. import dtypes
 from ..dtypes import DType, bfloat16, bool_, complex64, complex128, float16, float32, uint8
-from ..errors import AclError
 from .parameters import Parameter, parameters_of
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -76,9 +75,6 @@ class Operator:
     def separate_outputs(self) -> list[Output]:
         """Those that are not written into an argument."""
         return [each for each in self.outputs if all(each.name != other.name for other in self.parameters)]
-
-    def blamed(self, error: AclError) -> AclError:
-        return AclError(error.code, f"{self.name}: {error.message}")
 
     @property
     def family(self) -> str:

@@ -15,6 +15,7 @@ from ascgpu.ops.table import operators
 from ascgpu.testing import assert_close
 from tests.support.aclnn_calls import call_aclnn, nested
 from tests.support.operator_cases import Unrepresentable, cases
+from tools import from_table
 
 OPERATORS, CASES = operators(), cases()
 TWINS = [name for name in OPERATORS if name.removeprefix("Inplace") in set(OPERATORS) - {name}]
@@ -164,3 +165,8 @@ def test_a_missing_tensor_and_a_wrong_type_are_named(interpreted, name):
         with pytest.raises(ascgpu.AclError, match=f"{name}: `{tensor}") as caught:
             function(**arguments | {tensor: value})
         assert caught.value.code == code
+
+
+def test_the_generated_files_are_up_to_date():
+    stale = [path.name for path, text in from_table.files().items() if path.read_text("utf-8") != text]
+    assert not stale, "run `python -m tools.from_table`"
