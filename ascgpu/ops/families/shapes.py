@@ -11,12 +11,13 @@ from ...dtypes import bool_, complex64, float64, int8, int16, int32, int64, uint
 from .. import rules, xp
 from ..lazy.strides import replaced
 from ..lazy.tensor import Tensor
-from ..parameters import Ints
+from ..parameters import Indices, Ints
 from ..table import CHIP_FLOATS, COMPLEX, REALS, WIDE_UNSIGNED, Output, Typing, operator
 
 EVERY_TYPE = (*REALS, *WIDE_UNSIGNED, *COMPLEX)
 _BUT_COMPLEX128 = (*REALS, *WIDE_UNSIGNED, complex64)
 _COMMON = (bool_, int8, uint8, int32, int64, *CHIP_FLOATS)
+_INTERLEAVED = (*_COMMON, int16)
 _PARTS = Output("out", many=True)
 
 
@@ -123,7 +124,7 @@ def repeat(self: Tensor, repeats: Ints) -> Tensor:
     return xp.reshape(xp.broadcast_to(once, [*chain(*pairs)]), [count * extent for count, extent in pairs])
 
 
-@operator("RepeatInterleaveIntWithDim", (*_COMMON, int16), Typing.SAME)
+@operator("RepeatInterleaveIntWithDim", _INTERLEAVED, Typing.SAME)
 def repeat_interleave_int_with_dim(self: Tensor, repeats: int, dim: int, output_size: int) -> Tensor:
     """Each element `repeats` times over along `dim`, whose length becomes `output_size`."""
     axis = existing_axis(dim, self)
@@ -133,6 +134,26 @@ def repeat_interleave_int_with_dim(self: Tensor, repeats: int, dim: int, output_
         xp.expand_dims(self, axis + 1), replaced(self.shape, axis, self.shape[axis], repeats)
     )
     return xp.reshape(copies, replaced(self.shape, axis, output_size))
+
+
+@operator("RepeatInterleaveWithDim", _INTERLEAVED, Typing.SAME)
+def repeat_interleave_with_dim(self: Tensor, repeats: Indices, dim: int, output_size: int) -> Tensor:
+    """Each element along `dim` as many times over as `repeats` says; the counts add up to `output_size`."""
+    axis = existing_axis(dim, self)
+    rules.at_least("output_size", output_size, 0)
+    counts = stretched("repeats", xp.astype(repeats, int64), [self.shape[axis]])
+    xp.require_within("repeats", counts, 0, output_size)
+    xp.require_within("sum(repeats)", xp.sum(counts), output_size, output_size)
+    # An output's source is the number of runs that end at or before it.
+    ends = {0: xp.cumulative_sum(counts, 0)}
+    endings = xp.put(xp.full([output_size + 1], 0, int64), ends, xp.full((), 1, int64), "add")
+    return xp.take(self, xp.cumulative_sum(endings[:-1], 0), axis)
+
+
+@operator("RepeatInterleave", _INTERLEAVED, Typing.SAME)
+def repeat_interleave(self: Tensor, repeats: Indices, output_size: int) -> Tensor:
+    """`repeat_interleave_with_dim` of `self` as one long row."""
+    return repeat_interleave_with_dim(xp.reshape(self, [-1]), repeats, 0, output_size)
 
 
 @operator("Flatten", [each for each in (*REALS, *WIDE_UNSIGNED) if each is not float64], Typing.SAME)

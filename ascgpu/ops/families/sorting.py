@@ -17,11 +17,11 @@ def _length(x: Tensor, dim: int) -> int:
     return with_an_axis(x).shape[rules.axis("dim", dim, x.ndim)]
 
 
-def _ranked(x: Tensor, dim: int, start: int, stop: int, descending: bool) -> tuple[Tensor, Tensor]:
-    """The elements of these ranks along a dimension, and their indices."""
+def _ranked(x: Tensor, dim: int, count: int, descending: bool) -> tuple[Tensor, Tensor]:
+    """The first elements along a dimension once it is in order, and their indices."""
     rows = xp.moveaxis(with_an_axis(x), dim, -1)
-    values, indices = (xp.moveaxis(each[..., start:], -1, dim) for each in xp.sort(rows, stop, descending))
-    return (values, indices) if x.ndim or not stop else (values[0], indices[0])
+    values, indices = (xp.moveaxis(each, -1, dim) for each in xp.sort(rows, count, descending))
+    return (values, indices) if x.ndim or not count else (values[0], indices[0])
 
 
 def _require_count(k: int, low: int, length: int) -> None:
@@ -33,7 +33,7 @@ def sort(
     self: Tensor, stable: bool = False, dim: int = -1, descending: bool = False
 ) -> tuple[Tensor, Tensor]:
     """`self` in order along `dim`, and the index that each element had. It is stable in any case."""
-    return _ranked(self, dim, 0, _length(self, dim), descending)
+    return _ranked(self, dim, _length(self, dim), descending)
 
 
 @operator("Argsort", _SORTED, outputs=[Output("out", int64)])
@@ -48,16 +48,18 @@ def topk(
 ) -> tuple[Tensor, Tensor]:
     """The `k` largest or smallest elements along `dim`, and their indices. They are sorted in any case."""
     _require_count(k, 0, _length(self, dim))
-    return _ranked(self, dim, 0, k, largest)
+    return _ranked(self, dim, k, largest)
 
 
 @operator("Kthvalue", _SORTED, Typing.SAME, outputs=_WITH_INDICES)
 def kthvalue(self: Tensor, k: int, dim: int = -1, keepdim: bool = False) -> tuple[Tensor, Tensor]:
     """The `k`th smallest element along `dim`, counting from 1, and its index."""
     _require_count(k, 1, _length(self, dim))
-    value, index = _ranked(self, dim, k - 1, k, descending=False)
-    axes = rules.axes("dim", [dim], self.ndim)
-    return kept(value, axes, keepdim), kept(index, axes, keepdim)
+    x = with_an_axis(self)
+    # Stored, so that the scratch memory of each block of the sort is free before the next begins.
+    index = xp.narrow(_ranked(x, dim, k, descending=False)[1], dim, slice(-1, None)).stored
+    keep = keepdim and self.ndim > 0
+    return kept(xp.pick(x, {dim % x.ndim: index}), [dim], keep), kept(index, [dim], keep)
 
 
 @operator("Median", (*INTEGERS, *CHIP_FLOATS), Typing.SAME, outputs=["values"])

@@ -10,6 +10,10 @@ HALF = T((4096, 2048))
 BLOCK = T((5, 7, 9), special=[np.nan, np.inf, -0.0])
 
 
+def counts(*values):
+    return T(values=values, dtype=np.int32)
+
+
 def copied(function):
     """For the benchmarks, where a view would cost nothing."""
     return lambda *arguments: np.array(function(*arguments), order="C")
@@ -134,6 +138,27 @@ CASES = {
             (Call(T((3,)), -1, 0, -3), "`repeats`"),
         ],
         large=Call(T((1024, 4096)), 4, 0, 4096),
+    ),
+    "RepeatInterleaveWithDim": moving(
+        lambda self, repeats, dim, output_size: np.repeat(self, repeats, dim),
+        [
+            Call(BLOCK, counts(0, 3, 0, 1, 0), 0, 4),
+            Call(BLOCK, counts(2), -1, 18, only=FIRST),
+            Call(BLOCK, counts(0), 1, 0, only=FIRST),
+            Call(T((0, 2)), counts(2), 0, 0, only=FIRST),
+        ],
+        rejects=[
+            (Call(T((2,)), counts(1, 2), 0, 4), "`sum(repeats)` holds 3"),
+            (Call(T((2,)), counts(-1, 2), 0, 1), "`repeats` holds -1"),
+            (Call(T((2,)), counts(1, 1, 1), 0, 3), "`repeats` has shape [3]"),
+            (Call(T((2,)), counts(1), 0, -1), "`output_size` is -1"),
+        ],
+        large=Call(T((1024, 4096)), counts(4), 0, 4096),
+    ),
+    "RepeatInterleave": moving(
+        lambda self, repeats, output_size: np.repeat(self, repeats),
+        [Call(T((2, 2)), counts(1, 0, 3, 2), 6)],
+        large=Call(T((2048, 2048)), counts(4), 2**24),
     ),
     "Flatten": moving(
         copied(
