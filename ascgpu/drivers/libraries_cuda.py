@@ -46,6 +46,12 @@ def _as_column_major(matrix: Layout) -> tuple[int, int]:
     return 1, max(across, rows)
 
 
+def _without_lone_batches(matrices: Layout) -> Layout:
+    dtype, shape, strides = matrices
+    kept = [axis for axis, extent in enumerate(shape) if extent > 1 or axis >= len(shape) - 2]
+    return Layout(dtype, tuple(shape[axis] for axis in kept), tuple(strides[axis] for axis in kept))
+
+
 class CudaLibrary(Library):
     block = 1 << 28
     products = (*Library.products, *((each, to) for each in (float16, bfloat16) for to in (each, float32)))
@@ -57,6 +63,7 @@ class CudaLibrary(Library):
 
     def matmul(self, target: Layout, left: Layout, right: Layout) -> Call:
         """A row-major product is the column-major product of the transposes, in the other order."""
+        target, left, right = map(_without_lone_batches, (target, left, right))
         *batch, rows, columns = target.shape
         (turn_left, pitch_left), (turn_right, pitch_right) = map(_as_column_major, (left, right))
         layouts, count = (target, left, right), 1

@@ -139,7 +139,10 @@ class _Tracer:
     def _tensor(self, name: str, layout: Layout) -> Tensor:
         dtype, shape, strides = layout
         require(len(shape) <= MAX_RANK, f"`{name}` has {len(shape)} dimensions; the limit is {MAX_RANK}")
-        require(prod(shape) < _MAX_ELEMENTS, f"`{name}` has shape {list(shape)}; the limit is 2**48 elements")
+        require(
+            prod(filter(None, shape)) < _MAX_ELEMENTS,
+            f"`{name}` has shape {list(shape)}; the limit is 2**48 elements",
+        )
         buffer, part = Buffer(slot=len(self.slots)), component(dtype)
         self.slots.append(Slot(name, layout))
         count = dtype.size // part.size
@@ -182,6 +185,8 @@ class _Tracer:
             f"`{name}` has shape {list(layout.shape)}, and must have {list(result.shape)}",
         )
         require_distinct(name, layout)
+        if layout.dtype in output.also and natural.kind == "float":
+            natural = layout.dtype  # so that float32 statistics of 16-bit data are not rounded first
         self.writings += writings(
             self._tensor(name, layout), xp.astype(xp.astype(result, natural), layout.dtype)
         )
@@ -189,13 +194,10 @@ class _Tracer:
 
     def _types_for(self, output: Output, natural: DType) -> list[DType]:
         operator = self.operator
-        casts = output.dtype == "promoted" and operator.typing is not Typing.SAME
-        listed = (*operator.types, *FLOATS) if operator.typing is Typing.FLOATING else operator.types
-        return list(
-            dict.fromkeys(
-                [natural, *output.also, *(each for each in listed if casts and can_cast(natural, each))]
-            )
-        )
+        others = list(output.also)
+        if output.dtype == "promoted" and operator.typing is not Typing.SAME:
+            others += [*operator.types, *FLOATS * (operator.typing is Typing.FLOATING)]
+        return [each for each in dict.fromkeys([natural, *others]) if can_cast(natural, each)]
 
 
 SKIPPED: Any = object()

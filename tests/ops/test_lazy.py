@@ -109,6 +109,9 @@ MOVES = {
     "a transposed join": lambda xp, x: xp.permute_dims(xp.stack([x, x * x], axis=1), (3, 1, 0, 2)),
     "a fold that is moved": lambda xp, x: xp.flip(x - xp.max(x, axis=1, keepdims=True), axis=0)[:, 2],
     "folds of different axes": lambda xp, x: x - xp.max(x, axis=0) + xp.sum(x, axis=2, keepdims=True),
+    "an index that is counted": lambda xp, x: (
+        x[..., np.arange(30) // 3] if xp is np else xp.pick(x, {2: xp.quotient(xp.indices([30], 0), 3)})
+    ),
     "a broadcast that is folded": lambda xp, x: xp.sum(xp.broadcast_to(x[:, :1], (4, 33, 10)), axis=1),
 }
 
@@ -227,3 +230,11 @@ def test_spelled_out_functions(backend, name, ulps):
     with np.errstate(over="ignore"):
         expected = getattr(special, name, np.exp)(x.astype(float)).astype(np.float32)
     assert_close(run(getattr(xp, name), x), expected, rtol=ulps * 2.0**-23, atol=2.0**-148)
+
+
+def test_the_last_clashing_value_wins_whatever_the_strides(backend):
+    values = np.arange(24, dtype=np.float32).reshape(2, 4, 3)
+    index = np.zeros(values.shape, np.int32)
+    for layout in (lambda a: a[::-1].copy()[::-1], np.asfortranarray):
+        result = run(lambda x, i, v: xp.put(x, {0: i}, v), values[:1, :1], layout(index), layout(values))
+        assert result.ravel().tolist() == [21, 22, 23]

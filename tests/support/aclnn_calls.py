@@ -39,7 +39,7 @@ class OnDevice:
     def get(self):
         self._copy(self._memory, self.address)
         array = self._view.copy()
-        self._view[...] = np.full(array.itemsize, _JUNK, np.uint8).view(array.dtype)[0]
+        self._view.view(f"V{array.itemsize}")[...] = bytes([_JUNK] * array.itemsize)
         assert (self._memory == _JUNK).all(), "bytes outside the view were written"
         return array
 

@@ -21,7 +21,7 @@ Array = NDArray[Any]
 _PIECE = 1 << 16
 _MIN_ROWS = 2048
 """Rows in a piece, where they lie side by side in memory."""
-_FEW = 32
+_FEW = 128
 """NumPy is slow to fold so short a row."""
 _ALL = slice(None)
 
@@ -170,7 +170,10 @@ class Sweeper:
         return all(any(sweep.strides[leaf][axis] for leaf in leaves) for axis in axes)
 
     def _scatter(self, how: ops.Op | None, target: Array, index: Any, value: Any) -> None:
-        order, subscripts = _choice(target, self._whole_rows(index))
+        index = self._whole_rows(index)
+        if len(self._folded) > 1 or min(index.strides) < 0:
+            index = index.copy()  # NumPy goes through the points in the order that they lie in memory
+        order, subscripts = _choice(target, index)
         value = np.transpose(value, order[: value.ndim])
         if how is None:
             target.transpose(0, *order + 1)[subscripts] = value
@@ -180,7 +183,7 @@ class Sweeper:
 
 
 def _along(axis: int, rank: int, values: Array) -> Array:
-    return values.reshape(-1, *[1] * (rank - 1 - axis))
+    return values.reshape(*[1] * axis, -1, *[1] * (rank - 1 - axis))
 
 
 def _choice(array: Array, index: Any) -> tuple[Array, tuple[Any, ...]]:

@@ -10,7 +10,7 @@ from ..lazy.strides import replaced
 from ..lazy.tensor import Tensor
 from ..parameters import Factor, Indices, Mask, Value
 from ..table import CHIP_FLOATS, COMPLEX, REALS, Typing, operator
-from .indexing import Subscript, along, by_coordinates, by_subscripts, corner, with_an_axis
+from .indexing import Subscript, along, by_coordinates, by_subscripts, corner, selection, with_an_axis
 from .padding import require_storable
 from .shapes import stretched
 
@@ -103,19 +103,12 @@ def index_copy(self: Tensor, dim: int, index: Indices, source: Tensor) -> Tensor
 
 @operator("IndexFill", REALS, Typing.SAME, in_place=True)
 def index_fill(self: Tensor, dim: int, index: Indices, value: Value) -> Tensor:
-    """`self` with `value` throughout the slices along `dim` that `index` names.
-
-    A negative index counts from the end. Unlike elsewhere, one that is out of range is passed over.
-    """
+    """`self` with `value` throughout the slices along `dim` that `index` names, from the end if negative."""
     rules.has_rank("index", index, 0, 1)
     require_storable(value, self)
     x, axis = with_an_axis(self), rules.axis("dim", dim, self.ndim)
-    length, index = x.shape[axis], xp.astype(index, int64)
-    # One flag for each index from -length - 1 to length, so that the two ends take all that are out of range.
-    places = xp.clip(index, -length - 1, length) + (length + 1)
-    flags = xp.put(xp.full([2 * length + 2], False, bool_), {0: places}, xp.full((), True, bool_))
-    named = xp.reshape(flags[1 : length + 1] | flags[length + 1 : -1], replaced((1,) * x.ndim, axis, length))
-    return xp.reshape(xp.where(named, xp.full((), value, x.dtype), x), self.shape)
+    chosen = selection(x, {axis: xp.checked_index("index", index, x.shape[axis], negative=True)})
+    return xp.reshape(chosen.write(xp.full(chosen.shape, value, x.dtype)), self.shape)
 
 
 @operator("ScatterNd", (bool_, *CHIP_FLOATS), Typing.SAME)

@@ -41,8 +41,7 @@ def index_add(self, dim, index, source, alpha=1):
 
 
 def index_fill(self, dim, index, value):
-    length = np.atleast_1d(self).shape[dim]
-    return put(self, slices(self, dim, index[(index >= -length) & (index < length)]), value)
+    return put(self, slices(self, dim, index), value)
 
 
 def scatter_update(data, indices, updates, axis):
@@ -149,11 +148,14 @@ CASES = {
     "IndexFill": moving(
         index_fill,
         [
-            Call(BLOCK, 1, at([2, -1, 7, -8, 2**62, -7]), 3),
-            Call(T((0, 2)), 0, at([0]), 3, only=FIRST),
+            Call(BLOCK, 1, at([2, -1, 2, -7]), 3),
+            Call(T((0, 2)), 1, at([0]), 3, only=FIRST),
             Call(T(()), 0, at(0, np.int32), 3, only=FIRST),
         ],
-        rejects=[(Call(T((3,)), 0, at([[0]]), 1), "`index` has 2 dimensions")],
+        rejects=[
+            (Call(T((3,)), 0, at([[0]]), 1), "`index` has 2 dimensions"),
+            (Call(T((3,)), 0, at([-4]), 1), "`index` holds -4"),
+        ],
         large=Call(ROWS, 1, below(4096, 1024), 0),
     ),
     "ScatterNd": SCATTER_ND,
