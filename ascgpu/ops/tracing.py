@@ -71,7 +71,8 @@ class _Tracer:
     def __init__(self, operator: Operator) -> None:
         self.operator = operator
         self.slots: list[Slot] = []
-        self.writings: list[Writing] = []
+        self.writings: list[tuple[int, Writing]] = []
+        """Each with the size of its output."""
 
     def run(self, arguments: Sequence[Any], outputs: Sequence[Any]) -> Traced:
         operator, first = self.operator, outputs[0]
@@ -86,7 +87,9 @@ class _Tracer:
             raise invalid(f"{error.message}; the tensors are {shapes}") from None
         results = zip(operator.outputs, returned if len(outputs) > 1 else [returned], outputs, strict=True)
         slots = [self._outputs(*each) for each in results]
-        return Traced(self.slots, first_output, slots, in_order(TRACE.get().checks, self.writings))
+        # The largest output goes first. Smaller ones are its by-products, and need little scratch kept.
+        jobs = [job for _, job in sorted(self.writings, key=lambda each: -each[0])]
+        return Traced(self.slots, first_output, slots, in_order(TRACE.get().checks, jobs))
 
     def _promoted(self, given: list[tuple[Parameter, Any]], wanted: DType | None) -> DType:
         operator = self.operator
@@ -187,9 +190,8 @@ class _Tracer:
         require_distinct(name, layout)
         if layout.dtype in output.also and natural.kind == "float":
             natural = layout.dtype  # so that float32 statistics of 16-bit data are not rounded first
-        self.writings += writings(
-            self._tensor(name, layout), xp.astype(xp.astype(result, natural), layout.dtype)
-        )
+        jobs = writings(self._tensor(name, layout), xp.astype(xp.astype(result, natural), layout.dtype))
+        self.writings += [(result.size, job) for job in jobs]
         return len(self.slots) - 1
 
     def _types_for(self, output: Output, natural: DType) -> list[DType]:

@@ -10,7 +10,7 @@ from ...dtypes import int32
 from ...ir.access import Access, Load, Memory
 from ...ir.expr import Const, Expr, Lane, known
 from ...ir.statements import Map, Program, Reduce
-from .syntax import Writer, c_type, literal
+from .syntax import Writer, c_type, literal, temporary
 
 NAME = "NAME"
 """Stands for the function's name in its text, until it is known to be new."""
@@ -79,7 +79,7 @@ class LaneFunction:
         lines: list[str] = []
 
         def define(node: Expr, text: str) -> str:
-            lines.append(f"const {c_type(node.dtype)} t{len(lines)} = {text};")
+            lines.append(temporary(node, f"t{len(lines)}", text))
             return f"t{len(lines) - 1}"
 
         def element(access: Access) -> str:

@@ -61,6 +61,11 @@ def literal(node: Const) -> str:
     return f"({text})" if text.startswith("-") else text
 
 
+def temporary(node: Expr, name: str, text: str) -> str:
+    """It is not `const`: NVRTC takes exponential time to learn that a chain of those is no constant."""
+    return f"{c_type(node.dtype)} {name} = {text};"
+
+
 def library_name(node: Apply) -> str:
     return node.op.name + "f" * (node.dtype is float32)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 from ...ir.expr import Expr, walk
@@ -69,8 +69,11 @@ def _sweep(group: _Group) -> Task:
     return Task(sweep, sweep.elements, [each.target for each in group.writes])
 
 
-def _moved_in(writing: Writing) -> Buffer | None:
-    """Scratch memory that would only be copied to an output is that part of the output instead."""
+def _moved_in(writing: Writing, filled: Container[Buffer]) -> Calling | None:
+    """Scratch memory that would only be copied to an output is that part of the output instead.
+
+    What a check has `filled` stays where it is, because a failure must leave the outputs alone.
+    """
     (target, value, _), *others = writing.writes
     shape = trimmed(writing.domain.shape)
     if others or not isinstance(value, Element) or value.index is not None or value.buffer.slot is not None:
@@ -78,10 +81,10 @@ def _moved_in(writing: Writing) -> Buffer | None:
     buffer: Buffer = value.buffer
     dense, size = dense_strides(shape), value.dtype.size
     whole = buffer.nbytes == size * (shape[0] * dense[0] if shape else 1)
-    if not (whole and value.along(len(shape)) == target.along(len(shape)) == dense):
+    if buffer in filled or not (whole and value.along(len(shape)) == target.along(len(shape)) == dense):
         return None
     buffer.slot, buffer.start = target.buffer.slot, target.offset * size
-    return buffer
+    return Calling(_nothing, [value])
 
 
 def in_order(checks: Sequence[Calling], writings: Sequence[Writing]) -> list[Task]:
@@ -102,18 +105,13 @@ def in_order(checks: Sequence[Calling], writings: Sequence[Writing]) -> list[Tas
 
     for check in checks:
         add(Task(check, check.operands, ()))
-    # What a check has needed stays where it is, because a failure must leave the outputs alone.
-    homes = [None if _reads(each, filled) else _moved_in(each) for each in writings]
-    for buffer in filter(None, homes):
-        fill(buffer)
-    for task in _tasks(each for each, home in zip(writings, homes, strict=True) if home is None):
+    for task in _tasks(_moved_in(each, filled) or each for each in writings):
         add(task)
-    return ordered
+    return [task for task in ordered if isinstance(task.work, Sweep) or task.work.call is not _nothing]
 
 
-def _reads(writing: Writing, buffers: set[Buffer]) -> bool:
-    value = writing.writes[0].value
-    return isinstance(value, Element) and value.buffer in buffers
+def _nothing(addresses: Sequence[int], stream: object) -> None:
+    """The call of a job that only has its operand filled."""
 
 
 def place_scratch(tasks: Sequence[Task], slot: int) -> int:

@@ -18,7 +18,7 @@ from ....formulas.elementary import spelled_out
 from ....ir.expr import Apply, Const, Expr, walk
 from ....ir.ops import Op
 from ....ir.sweep import Element, Fold, Number, Position, Sweep, Write, identity
-from ..syntax import braces, c_type, indent, literal, operation
+from ..syntax import braces, c_type, indent, literal, operation, temporary
 
 
 class Geometry(NamedTuple):
@@ -305,7 +305,7 @@ class Schedule(ABC):
                 text = self.define(strip, node)
                 if not isinstance(node, Const | Number):
                     name = self.name("t")
-                    strip.lane.append(f"const {c_type(node.dtype)} {name} = {text};")
+                    strip.lane.append(temporary(node, name, text))
                     text = name
                 strip.texts[node] = text
         return strip.texts[root]
