@@ -64,6 +64,7 @@ def as_tensors(torch, arrays):
     return [foreign.like(torch.empty(0), each) for each in arrays]
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")  # a quotient can overflow
 @pytest.mark.parametrize("dtype", FLOATS)
 @pytest.mark.parametrize("name", MEMORY_BOUND)
 def test_memory_bound(backend, large, name, dtype):
@@ -105,14 +106,14 @@ PRODUCTS = {
 @pytest.mark.parametrize("dtype", FLOATS)
 @pytest.mark.parametrize("name", PRODUCTS)
 def test_products(backend, name, dtype):
-    """Against `@`, which on the host needs 16-bit floats widened. On a GPU each side is four times as long."""
+    """Against `@`, which on the host needs 16-bit floats widened. A GPU gets sides four times as long."""
     xp, scale = current_backend().driver.xp, 4 if backend == "cupy" else 1
     shapes = [
         (*shape[:-2], *(side * scale if side > 1 else 1 for side in shape[-2:])) for shape in PRODUCTS[name]
     ]
     a, b = (xp.asarray(workloads.random(shape, dtype, seed)) for seed, shape in enumerate(shapes))
     exact = a[..., :4, :].astype(np.float32).astype(float) @ b.astype(np.float32).astype(float)
-    assert_close(ops.matmul(a, b)[..., :4, :], exact, atol=0.01)
+    assert_close(ops.matmul(a, b)[..., :4, :], exact, atol=1e-3 * float(abs(exact).mean()))
     peers = {}
     if backend != "cupy":
         peers["BLAS"] = tables.best(partial(widening, np.matmul, (a, b), dtype))

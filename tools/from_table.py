@@ -59,8 +59,14 @@ def definition(name, parameters, result, text):
 
 
 def ops_stub():
+    yield "import builtins"
     yield from ("from collections.abc import Sequence", "from typing import Any, TypeAlias", "")
-    yield from ("Array: TypeAlias = Any", "DTypeLike: TypeAlias = Any", "")
+    yield from (
+        "Array: TypeAlias = Any",
+        "Number: TypeAlias = builtins.complex",
+        "DTypeLike: TypeAlias = Any",
+        "",
+    )
     for each in entries():
         returned = ["list[Array]" if it.many else "Array" for it in each.separate_outputs or each.outputs]
         result = returned[0] if len(returned) == 1 else f"tuple[{', '.join(returned)}]"

@@ -36,9 +36,10 @@ class Compiled(Backend):
 
     def prepare_sweep(self, sweep: Sweep) -> Step:
         schedule = SCHEDULES[self.dialect.suffix](sweep)
-        if sweep.form not in self._sweeps:
-            self._sweeps[sweep.form] = self.driver.load(compile_once(self.compiler, schedule.source()))
-        entry, launch = self._sweeps[sweep.form], self.driver.launch
+        key = sweep.form, schedule.variant
+        if key not in self._sweeps:
+            self._sweeps[key] = self.driver.load(compile_once(self.compiler, schedule.source()))
+        entry, launch = self._sweeps[key], self.driver.launch
         geometry, slots, threads = schedule.geometry(self.driver.width)
         fixed, pack = schedule.arguments(geometry), struct.Struct(f"={len(sweep.elements)}Q").pack
         workers = self.driver.workers(slots, schedule.cost)

@@ -34,6 +34,10 @@ class Library(ABC):
     """Elements of scratch memory that one block of a large job may take."""
     lanes: int
     """Independent lanes that it takes to keep the device busy."""
+    grain: int
+    """The fewest terms of a fold that are worth giving one of those."""
+    short: int
+    """The longest row that is not worth a loop of its own."""
     products: tuple[tuple[DType, DType], ...] = ((float32, float32), (float64, float64))
     """The types that it multiplies, each with a type that it can store the product as."""
 
@@ -75,10 +79,10 @@ def _on_arrays(function: Callable[..., object], *layouts: Layout) -> Call:
 
 class _Host(Library):
     block = 1 << 23
-    lanes = 1
+    grain, short = 1024, 31
 
     def __init__(self, driver: HostDriver) -> None:
-        self._driver = driver
+        self._driver, self.lanes = driver, driver.width * 2048
 
     def matmul(self, target: Layout, left: Layout, right: Layout) -> Call:
         return _on_arrays(lambda out, a, b: np.matmul(a, b, out=out), target, left, right)

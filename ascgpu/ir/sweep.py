@@ -20,8 +20,6 @@ from .expr import Apply, Const, Expr, walk
 from .ops import Op
 
 Shape = tuple[int, ...]
-_SHORT = 16
-"""A loop over fewer points than this costs more than it does."""
 
 
 @dataclass(eq=False)
@@ -76,6 +74,8 @@ class Fold(Expr):
     running: bool
     origin: Any = None
     """Its maker's own record of it."""
+    locates: Fold | None = None
+    """A hint: this is the index at which that minimum or maximum, over the same axis, first occurs."""
 
     @property
     def operands(self) -> tuple[Expr, ...]:
@@ -122,20 +122,16 @@ def densest_axis(shape: Shape, leaves: Iterable[Position]) -> int | None:
     return min(largest, key=lambda each: (each[0], -each[1]))[1] if largest else None
 
 
-def runs_along(shape: Shape, folded: Sequence[int], leaves: Sequence[Position]) -> bool:
-    """Whether lanes do better to lie along one row than across several."""
+def runs_along(shape: Shape, folded: Sequence[int], leaves: Sequence[Position], short: int) -> bool:
+    """Whether lanes do better to lie along one row than across several. A `short` run is too short."""
     row = prod(shape[axis] for axis in folded)
     axis = densest_axis(shape, leaves)
     if not folded or prod(shape) == row:
         return bool(folded)
-    if axis is None or axis not in folded or row < _SHORT:
+    if axis is None or axis not in folded or row <= short:
         return False
-    return shape[axis] >= _SHORT or _merges(shape, folded, leaves)
-
-
-def _merges(shape: Shape, folded: Sequence[int], leaves: Sequence[Position]) -> bool:
     strides = [leaf.along(len(shape)) for leaf in leaves]
-    return _collapse(shape, folded, strides)[-1][0] >= _SHORT
+    return shape[axis] > short or _collapse(shape, folded, strides)[-1][0] > short
 
 
 def _collapse(shape: Shape, axes: Iterable[int], strides: list[Shape]) -> list[tuple[int, Shape]]:
@@ -152,7 +148,7 @@ def _collapse(shape: Shape, axes: Iterable[int], strides: list[Shape]) -> list[t
 class Sweep:
     """Writes over a grid, with as few axes as will do: two or more kept ones, then the folded ones."""
 
-    def __init__(self, shape: Shape, folded: Sequence[int], writes: Sequence[Write]) -> None:
+    def __init__(self, shape: Shape, folded: Sequence[int], writes: Sequence[Write], short: int = 0) -> None:
         self.writes = writes
         self.nodes = list(walk(self.roots))
         self.leaves = [node for node in self.nodes if isinstance(node, Position)]
@@ -162,7 +158,7 @@ class Sweep:
         self.serial = self.scatters or any(isinstance(node, Fold) and node.running for node in self.nodes)
         """Whether the order of a row's points matters."""
         folded = [axis for axis in folded if shape[axis] > 1]
-        self.along = runs_along(shape, folded, self.leaves)
+        self.along = runs_along(shape, folded, self.leaves, short)
         """Whether lanes lie along the last folded axis; otherwise they lie along the last kept one."""
         strides = [leaf.along(len(shape)) for leaf in self.leaves]
         first = writes[0].target.along(len(shape))

@@ -1,11 +1,13 @@
 # Made from the operator table by `python -m tools.from_table`.
+import builtins
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 Array: TypeAlias = Any
+Number: TypeAlias = builtins.complex
 DTypeLike: TypeAlias = Any
 
-def elu_backward(grad_output: Array, alpha: complex, scale: complex, input_scale: complex, is_result: bool, self_or_result: Array, *, out: Any = ...) -> Array:
+def elu_backward(grad_output: Array, alpha: Number, scale: Number, input_scale: Number, is_result: bool, self_or_result: Array, *, out: Any = ...) -> Array:
     r"""The gradient of `elu`, from its input or, unless `alpha` is negative, its result."""
 def fast_gelu_backward(grad_output: Array, self: Array, *, out: Any = ...) -> Array:
     r"""The gradient of `fast_gelu`."""
@@ -15,7 +17,7 @@ def gelu_backward(grad_output: Array, self: Array, *, out: Any = ...) -> Array:
     That is as CANN documents it, although `gelu` is the tanh form. The slopes differ by less than 0.001."""
 def gelu_backward_v2(grad_output: Array, self: Array, approximate: str = ..., *, out: Any = ...) -> Array:
     r"""The gradient of `gelu_v2`. `approximate` is "none" or "tanh"."""
-def hardshrink_backward(grad_output: Array, self: Array, lambd: complex = ..., *, out: Any = ...) -> Array:
+def hardshrink_backward(grad_output: Array, self: Array, lambd: Number = ..., *, out: Any = ...) -> Array:
     r"""0 where `abs(self) <= lambd`, and `grad_output` elsewhere. A negative `lambd` counts as 0."""
 def hardsigmoid_backward(grad_output: Array, self: Array, *, out: Any = ...) -> Array:
     r"""`grad_output / 6` where `abs(self) < 3`, and 0 elsewhere."""
@@ -23,11 +25,11 @@ def hardswish_backward(grad_output: Array, self: Array, *, out: Any = ...) -> Ar
     r"""The gradient of `hardswish`, with the curve's slopes at -3 and 3."""
 def hardswish_backward_v2(grad_output: Array, self: Array, *, out: Any = ...) -> Array:
     r"""The gradient of `hardswish`, with slopes of 0 at -3 and 1 at 3."""
-def hardtanh_backward(grad_output: Array, self: Array, min: complex = ..., max: complex = ..., *, out: Any = ...) -> Array:
+def hardtanh_backward(grad_output: Array, self: Array, min: Number = ..., max: Number = ..., *, out: Any = ...) -> Array:
     r"""0 where `self < min` or `self > max`, and `grad_output` elsewhere.
     
     Unlike PyTorch, it lets the gradient through at the bounds themselves."""
-def leaky_relu_backward(grad_output: Array, self: Array, negative_slope: complex = ..., self_is_result: bool = ..., *, out: Any = ...) -> Array:
+def leaky_relu_backward(grad_output: Array, self: Array, negative_slope: Number = ..., self_is_result: bool = ..., *, out: Any = ...) -> Array:
     r"""The gradient of `leaky_relu`, from its input or, unless the slope is negative, its result."""
 def log_sigmoid_backward(grad_output: Array, self: Array, buffer: Array | None = ..., *, out: Any = ...) -> Array:
     r"""`grad_output / (1 + exp(self))`. The values of `buffer` are not needed."""
@@ -45,21 +47,21 @@ def sigmoid_backward(grad_output: Array, output: Array, *, out: Any = ...) -> Ar
     r"""`grad_output * output * (1 - output)`, with nothing conjugated."""
 def silu_backward(grad_output: Array, self: Array, *, out: Any = ...) -> Array:
     r"""The gradient of `silu`."""
-def softplus_backward(grad_output: Array, self: Array, beta: complex = ..., threshold: complex = ..., *, out: Any = ...) -> Array:
+def softplus_backward(grad_output: Array, self: Array, beta: Number = ..., threshold: Number = ..., *, out: Any = ...) -> Array:
     r"""The gradient of `softplus`."""
-def softshrink_backward(grad_output: Array, self: Array, lambd: complex = ..., *, out: Any = ...) -> Array:
+def softshrink_backward(grad_output: Array, self: Array, lambd: Number = ..., *, out: Any = ...) -> Array:
     r"""0 where `abs(self) <= lambd`, and `grad_output` elsewhere."""
-def swish_backward(grad_output: Array, self: Array, beta: complex | None = ..., *, out: Any = ...) -> Array:
+def swish_backward(grad_output: Array, self: Array, beta: Number | None = ..., *, out: Any = ...) -> Array:
     r"""The gradient of `swish`."""
 def tanh_backward(grad_output: Array, output: Array, *, out: Any = ...) -> Array:
     r"""`grad_output * (1 - output**2)`."""
-def threshold_backward(grad_output: Array, self: Array, threshold: complex = ..., *, out: Any = ...) -> Array:
+def threshold_backward(grad_output: Array, self: Array, threshold: Number = ..., *, out: Any = ...) -> Array:
     r"""The gradient of `threshold` and `relu`: 0 where `self <= threshold`, and `grad_output` elsewhere."""
-def add_relu(self: Array, other: Array, alpha: complex = ..., *, out: Any = ...) -> Array:
+def add_relu(self: Array, other: Array, alpha: Number = ..., *, out: Any = ...) -> Array:
     r"""`max(self + alpha * other, 0)`."""
-def celu(self: Array, alpha: complex = ..., *, out: Any = ...) -> Array:
+def celu(self: Array, alpha: Number = ..., *, out: Any = ...) -> Array:
     r"""`self` where it is positive, else `alpha * (exp(self / alpha) - 1)`."""
-def elu(self: Array, alpha: complex = ..., scale: complex = ..., input_scale: complex = ..., *, out: Any = ...) -> Array:
+def elu(self: Array, alpha: Number = ..., scale: Number = ..., input_scale: Number = ..., *, out: Any = ...) -> Array:
     r"""`scale * self` where `self` is positive, else `scale * alpha * (exp(input_scale * self) - 1)`."""
 def fast_gelu(self: Array, *, out: Any = ...) -> Array:
     r"""`self * sigmoid(1.702 * self)`."""
@@ -69,29 +71,29 @@ def gelu(self: Array, *, out: Any = ...) -> Array:
     PyTorch's default is the exact form, which is `gelu_v2`."""
 def gelu_v2(x: Array, approximate: int = ..., *, out: Any = ...) -> Array:
     r"""`x / 2 * (1 + erf(x / sqrt(2)))`, or with `approximate` 1 the tanh form."""
-def hardshrink(self: Array, lambd: complex = ..., *, out: Any = ...) -> Array:
+def hardshrink(self: Array, lambd: Number = ..., *, out: Any = ...) -> Array:
     r"""0 where `abs(self) <= lambd`, and `self` elsewhere."""
 def hardsigmoid(self: Array, *, out: Any = ...) -> Array:
     r"""`clip(self / 6 + 1 / 2, 0, 1)`. Integer results are truncated."""
 def hardswish(self: Array, *, out: Any = ...) -> Array:
     r"""`self * hardsigmoid(self)`."""
-def hardtanh(self: Array, clip_value_min: complex = ..., clip_value_max: complex = ..., *, out: Any = ...) -> Array:
+def hardtanh(self: Array, clip_value_min: Number = ..., clip_value_max: Number = ..., *, out: Any = ...) -> Array:
     r"""`clip(self, clip_value_min, clip_value_max)`."""
 def heaviside(input: Array, values: Array, *, out: Any = ...) -> Array:
     r"""1 where `input` is positive, `values` where it is 0, and 0 elsewhere."""
-def inplace_add_relu(self: Array, other: Array, alpha: complex = ...) -> Array:
+def inplace_add_relu(self: Array, other: Array, alpha: Number = ...) -> Array:
     r"""`max(self + alpha * other, 0)`."""
-def inplace_celu(self: Array, alpha: complex = ...) -> Array:
+def inplace_celu(self: Array, alpha: Number = ...) -> Array:
     r"""`self` where it is positive, else `alpha * (exp(self / alpha) - 1)`."""
-def inplace_elu(self: Array, alpha: complex = ..., scale: complex = ..., input_scale: complex = ...) -> Array:
+def inplace_elu(self: Array, alpha: Number = ..., scale: Number = ..., input_scale: Number = ...) -> Array:
     r"""`scale * self` where `self` is positive, else `scale * alpha * (exp(input_scale * self) - 1)`."""
 def inplace_hardsigmoid(self: Array) -> Array:
     r"""`clip(self / 6 + 1 / 2, 0, 1)`. Integer results are truncated."""
 def inplace_hardswish(self: Array) -> Array:
     r"""`self * hardsigmoid(self)`."""
-def inplace_hardtanh(self: Array, clip_value_min: complex = ..., clip_value_max: complex = ...) -> Array:
+def inplace_hardtanh(self: Array, clip_value_min: Number = ..., clip_value_max: Number = ...) -> Array:
     r"""`clip(self, clip_value_min, clip_value_max)`."""
-def inplace_leaky_relu(self: Array, negative_slope: complex = ...) -> Array:
+def inplace_leaky_relu(self: Array, negative_slope: Number = ...) -> Array:
     r"""`max(self, 0) + negative_slope * min(self, 0)`."""
 def inplace_mish(self: Array) -> Array:
     r"""`self * tanh(softplus(self))`."""
@@ -103,9 +105,9 @@ def inplace_sigmoid(self: Array) -> Array:
     r"""`1 / (1 + exp(-self))`."""
 def inplace_tanh(self: Array) -> Array:
     r"""The hyperbolic tangent."""
-def inplace_threshold(self: Array, threshold: complex, value: complex) -> Array:
+def inplace_threshold(self: Array, threshold: Number, value: Number) -> Array:
     r"""`value` where `self <= threshold`, and `self` elsewhere."""
-def leaky_relu(self: Array, negative_slope: complex = ..., *, out: Any = ...) -> Array:
+def leaky_relu(self: Array, negative_slope: Number = ..., *, out: Any = ...) -> Array:
     r"""`max(self, 0) + negative_slope * min(self, 0)`."""
 def log_sigmoid(self: Array, *, out: Any = ...) -> Array:
     r"""`log(sigmoid(self))`."""
@@ -119,83 +121,83 @@ def relu(self: Array, *, out: Any = ...) -> Array:
     r"""`max(self, 0)`."""
 def selu(self: Array, *, out: Any = ...) -> Array:
     r"""`elu` with the self-normalising `alpha` 1.6733 and `scale` 1.0507. Integer results are truncated."""
-def shrink(self: Array, lambd: complex = ..., bias: complex = ..., *, out: Any = ...) -> Array:
+def shrink(self: Array, lambd: Number = ..., bias: Number = ..., *, out: Any = ...) -> Array:
     r"""0 where `abs(self) <= lambd`, and `self - sign(self) * bias` elsewhere."""
 def sigmoid(self: Array, *, out: Any = ...) -> Array:
     r"""`1 / (1 + exp(-self))`."""
 def silu(self: Array, *, out: Any = ...) -> Array:
     r"""`self * sigmoid(self)`."""
-def softplus(self: Array, beta: complex = ..., threshold: complex = ..., *, out: Any = ...) -> Array:
+def softplus(self: Array, beta: Number = ..., threshold: Number = ..., *, out: Any = ...) -> Array:
     r"""`log(1 + exp(beta * self)) / beta`, or `self` where `beta * self > threshold`."""
-def softshrink(self: Array, lambd: complex = ..., *, out: Any = ...) -> Array:
+def softshrink(self: Array, lambd: Number = ..., *, out: Any = ...) -> Array:
     r"""`self` moved toward 0 by `lambd`, and no further than 0."""
 def squared_relu(input: Array, *, out: Any = ...) -> Array:
     r"""`max(input, 0) ** 2`."""
-def swish(self: Array, beta: complex | None = ..., *, out: Any = ...) -> Array:
+def swish(self: Array, beta: Number | None = ..., *, out: Any = ...) -> Array:
     r"""`self * sigmoid(beta * self)`. `beta` is 1 unless it is given."""
 def tanh(self: Array, *, out: Any = ...) -> Array:
     r"""The hyperbolic tangent."""
-def threshold(self: Array, threshold: complex, value: complex, *, out: Any = ...) -> Array:
+def threshold(self: Array, threshold: Number, value: Number, *, out: Any = ...) -> Array:
     r"""`value` where `self <= threshold`, and `self` elsewhere."""
 def abs(self: Array, *, out: Any = ...) -> Array:
     r"""`|self|`, which is real for a complex number. The lowest integer stays as it is."""
-def add(self: Array, other: Array, alpha: complex = ..., *, out: Any = ...) -> Array:
+def add(self: Array, other: Array, alpha: Number = ..., *, out: Any = ...) -> Array:
     r"""`self + alpha * other`."""
-def add_v3(self: complex, other: Array, alpha: complex = ..., *, out: Any = ...) -> Array:
+def add_v3(self: Number, other: Array, alpha: Number = ..., *, out: Any = ...) -> Array:
     r"""`self + alpha * other`, for a number `self`.
     
     The in-place twin writes into `other`."""
-def addcdiv(self: Array, tensor1: Array, tensor2: Array, value: complex = ..., *, out: Any = ...) -> Array:
+def addcdiv(self: Array, tensor1: Array, tensor2: Array, value: Number = ..., *, out: Any = ...) -> Array:
     r"""`self + value * tensor1 / tensor2`.
     
     With integers, `value * tensor1` is divided toward zero, and a divisor of 0 adds nothing."""
-def addcmul(self: Array, tensor1: Array, tensor2: Array, value: complex = ..., *, out: Any = ...) -> Array:
+def addcmul(self: Array, tensor1: Array, tensor2: Array, value: Number = ..., *, out: Any = ...) -> Array:
     r"""`self + value * tensor1 * tensor2`."""
-def adds(self: Array, other: complex, alpha: complex = ..., *, out: Any = ...) -> Array:
+def adds(self: Array, other: Number, alpha: Number = ..., *, out: Any = ...) -> Array:
     r"""`self + alpha * other`, for a number `other`."""
-def inplace_add(self: Array, other: Array, alpha: complex = ...) -> Array:
+def inplace_add(self: Array, other: Array, alpha: Number = ...) -> Array:
     r"""`self + alpha * other`."""
-def inplace_add_v3(self: complex, other: Array, alpha: complex = ...) -> Array:
+def inplace_add_v3(self: Number, other: Array, alpha: Number = ...) -> Array:
     r"""`self + alpha * other`, for a number `self`.
     
     The in-place twin writes into `other`."""
-def inplace_addcdiv(self: Array, tensor1: Array, tensor2: Array, value: complex = ...) -> Array:
+def inplace_addcdiv(self: Array, tensor1: Array, tensor2: Array, value: Number = ...) -> Array:
     r"""`self + value * tensor1 / tensor2`.
     
     With integers, `value * tensor1` is divided toward zero, and a divisor of 0 adds nothing."""
-def inplace_addcmul(self: Array, tensor1: Array, tensor2: Array, value: complex = ...) -> Array:
+def inplace_addcmul(self: Array, tensor1: Array, tensor2: Array, value: Number = ...) -> Array:
     r"""`self + value * tensor1 * tensor2`."""
-def inplace_adds(self: Array, other: complex, alpha: complex = ...) -> Array:
+def inplace_adds(self: Array, other: Number, alpha: Number = ...) -> Array:
     r"""`self + alpha * other`, for a number `other`."""
 def inplace_lerp(self: Array, end: Array, weight: Array) -> Array:
     r"""`self + weight * (end - self)`, which is exactly `end` at a weight of 1."""
-def inplace_lerps(self: Array, end: Array, weight: complex) -> Array:
+def inplace_lerps(self: Array, end: Array, weight: Number) -> Array:
     r"""`self + weight * (end - self)`, for a number `weight`."""
 def inplace_mul(self: Array, other: Array) -> Array:
     r"""`self * other`."""
-def inplace_muls(self: Array, other: complex) -> Array:
+def inplace_muls(self: Array, other: Number) -> Array:
     r"""`self * other`, for a number `other`."""
 def inplace_neg(self: Array) -> Array:
     r"""`-self`."""
-def inplace_sub(self: Array, other: Array, alpha: complex = ...) -> Array:
+def inplace_sub(self: Array, other: Array, alpha: Number = ...) -> Array:
     r"""`self - alpha * other`."""
-def inplace_subs(self: Array, other: complex, alpha: complex = ...) -> Array:
+def inplace_subs(self: Array, other: Number, alpha: Number = ...) -> Array:
     r"""`self - alpha * other`, for a number `other`."""
 def lerp(self: Array, end: Array, weight: Array, *, out: Any = ...) -> Array:
     r"""`self + weight * (end - self)`, which is exactly `end` at a weight of 1."""
-def lerps(self: Array, end: Array, weight: complex, *, out: Any = ...) -> Array:
+def lerps(self: Array, end: Array, weight: Number, *, out: Any = ...) -> Array:
     r"""`self + weight * (end - self)`, for a number `weight`."""
 def masked_scale(self: Array, mask: Array, scale: float, *, out: Any = ...) -> Array:
     r"""`self * mask * scale`, as in the gradient of dropout."""
 def mul(self: Array, other: Array, *, out: Any = ...) -> Array:
     r"""`self * other`."""
-def muls(self: Array, other: complex, *, out: Any = ...) -> Array:
+def muls(self: Array, other: Number, *, out: Any = ...) -> Array:
     r"""`self * other`, for a number `other`."""
 def neg(self: Array, *, out: Any = ...) -> Array:
     r"""`-self`."""
-def rsub(self: Array, other: Array, alpha: complex = ..., *, out: Any = ...) -> Array:
+def rsub(self: Array, other: Array, alpha: Number = ..., *, out: Any = ...) -> Array:
     r"""`other - alpha * self`."""
-def rsubs(self: Array, other: complex, alpha: complex = ..., *, out: Any = ...) -> Array:
+def rsubs(self: Array, other: Number, alpha: Number = ..., *, out: Any = ...) -> Array:
     r"""`other - alpha * self`, for a number `other`."""
 def scale(x: Array, scale: Array, bias: Array | None = ..., axis: int = ..., num_axes: int = ..., scale_from_blob: bool = ..., *, out: Any = ...) -> Array:
     r"""`x * scale + bias`, where those two lie along the dimensions of `x` that start at `axis`.
@@ -203,9 +205,9 @@ def scale(x: Array, scale: Array, bias: Array | None = ..., axis: int = ..., num
     They span `num_axes` dimensions (-1 for all the rest), or without `scale_from_blob` as many as they have."""
 def sign(self: Array, *, out: Any = ...) -> Array:
     r"""1, 0 or -1 by the sign of `self`, and 0 for NaN; `self / |self|` for a complex number other than 0."""
-def sub(self: Array, other: Array, alpha: complex = ..., *, out: Any = ...) -> Array:
+def sub(self: Array, other: Array, alpha: Number = ..., *, out: Any = ...) -> Array:
     r"""`self - alpha * other`."""
-def subs(self: Array, other: complex, alpha: complex = ..., *, out: Any = ...) -> Array:
+def subs(self: Array, other: Number, alpha: Number = ..., *, out: Any = ...) -> Array:
     r"""`self - alpha * other`, for a number `other`."""
 def flash_attention_score(query: Array, key: Array, value: Array, real_shift: Array | None = ..., drop_mask: Array | None = ..., padding_mask: Array | None = ..., atten_mask: Array | None = ..., prefix: int | Sequence[int] | None = ..., scale_value: float = ..., keep_prob: float = ..., pre_tokens: int = ..., next_tokens: int = ..., head_num: int = ..., input_layout: str = ..., inner_precise: int = ..., sparse_mode: int = ..., *, out: Any = ...) -> tuple[Array, Array, Array, Array]:
     r"""`softmax(scale_value * (query @ key.mT + real_shift)) @ value`, after each row's softmax statistics.
@@ -226,7 +228,7 @@ def prompt_flash_attention_v3(query: Array, key: Array, value: Array, pse_shift:
     
     `atten_mask` is true where a key is hidden. Rows past a sequence's length give zeros.
     Quantisation is refused."""
-def bitwise_and_scalar(self: Array, other: complex, *, out: Any = ...) -> Array:
+def bitwise_and_scalar(self: Array, other: Number, *, out: Any = ...) -> Array:
     r"""`self & other`, for a number `other`, of which the low bits count."""
 def bitwise_and_tensor(self: Array, other: Array, *, out: Any = ...) -> Array:
     r"""`self & other`."""
@@ -234,31 +236,31 @@ def bitwise_and_tensor_out(self: Array, other: Array, *, out: Any = ...) -> Arra
     r"""`self & other`."""
 def bitwise_not(self: Array, *, out: Any = ...) -> Array:
     r"""`~self`."""
-def bitwise_or_scalar(self: Array, other: complex, *, out: Any = ...) -> Array:
+def bitwise_or_scalar(self: Array, other: Number, *, out: Any = ...) -> Array:
     r"""`self | other`, for a number `other`, of which the low bits count."""
 def bitwise_or_tensor(self: Array, other: Array, *, out: Any = ...) -> Array:
     r"""`self | other`."""
-def bitwise_xor_scalar(self: Array, other: complex, *, out: Any = ...) -> Array:
+def bitwise_xor_scalar(self: Array, other: Number, *, out: Any = ...) -> Array:
     r"""`self ^ other`, for a number `other`, of which the low bits count."""
 def bitwise_xor_tensor(self: Array, other: Array, *, out: Any = ...) -> Array:
     r"""`self ^ other`."""
-def inplace_bitwise_and_scalar(self: Array, other: complex) -> Array:
+def inplace_bitwise_and_scalar(self: Array, other: Number) -> Array:
     r"""`self & other`, for a number `other`, of which the low bits count."""
 def inplace_bitwise_and_tensor(self: Array, other: Array) -> Array:
     r"""`self & other`."""
 def inplace_bitwise_and_tensor_out(self: Array, other: Array) -> Array:
     r"""`self & other`."""
-def inplace_bitwise_or_scalar(self: Array, other: complex) -> Array:
+def inplace_bitwise_or_scalar(self: Array, other: Number) -> Array:
     r"""`self | other`, for a number `other`, of which the low bits count."""
 def inplace_bitwise_or_tensor(self: Array, other: Array) -> Array:
     r"""`self | other`."""
-def inplace_bitwise_xor_scalar(self: Array, other: complex) -> Array:
+def inplace_bitwise_xor_scalar(self: Array, other: Number) -> Array:
     r"""`self ^ other`, for a number `other`, of which the low bits count."""
 def inplace_bitwise_xor_tensor(self: Array, other: Array) -> Array:
     r"""`self ^ other`."""
 def left_shift(self: Array, shift_bits: Array, *, out: Any = ...) -> Array:
     r"""`self << shift_bits`. A count that is negative, or not below the type's width, gives 0."""
-def left_shifts(self: Array, shift_bits: complex, *, out: Any = ...) -> Array:
+def left_shifts(self: Array, shift_bits: Number, *, out: Any = ...) -> Array:
     r"""`self << shift_bits`, for a number `shift_bits`."""
 def right_shift(input: Array, shift_bits: Array, *, out: Any = ...) -> Array:
     r"""`input >> shift_bits`, filling with the sign. A negative count is taken as 0."""
@@ -323,33 +325,33 @@ def min_n(tensors: Sequence[Array], *, out: Any = ...) -> Array:
     r"""The element-wise minimum of a list of tensors, which broadcast. NaN wins."""
 def sum(tensors: Sequence[Array], *, out: Any = ...) -> Array:
     r"""The element-wise sum of a list of tensors, which broadcast."""
-def eq_scalar(self: Array, other: complex, *, out: Any = ...) -> Array:
+def eq_scalar(self: Array, other: Number, *, out: Any = ...) -> Array:
     r"""`self == other`, for a number `other` that is first rounded to the promoted type."""
 def eq_tensor(self: Array, other: Array, *, out: Any = ...) -> Array:
     r"""`self == other`."""
 def equal(self: Array, other: Array, *, out: Any = ...) -> Array:
     r"""Whether two tensors have the same shape and values, as a tensor of shape [1]."""
-def ge_scalar(self: Array, other: complex, *, out: Any = ...) -> Array:
+def ge_scalar(self: Array, other: Number, *, out: Any = ...) -> Array:
     r"""`self >= other`, for a number `other` that is first rounded to the promoted type."""
 def ge_tensor(self: Array, other: Array, *, out: Any = ...) -> Array:
     r"""`self >= other`."""
-def gt_scalar(self: Array, other: complex, *, out: Any = ...) -> Array:
+def gt_scalar(self: Array, other: Number, *, out: Any = ...) -> Array:
     r"""`self > other`, for a number `other` that is first rounded to the promoted type."""
 def gt_tensor(self: Array, other: Array, *, out: Any = ...) -> Array:
     r"""`self > other`."""
-def inplace_eq_scalar(self: Array, other: complex) -> Array:
+def inplace_eq_scalar(self: Array, other: Number) -> Array:
     r"""`self == other`, for a number `other` that is first rounded to the promoted type."""
 def inplace_eq_tensor(self: Array, other: Array) -> Array:
     r"""`self == other`."""
-def inplace_ge_scalar(self: Array, other: complex) -> Array:
+def inplace_ge_scalar(self: Array, other: Number) -> Array:
     r"""`self >= other`, for a number `other` that is first rounded to the promoted type."""
 def inplace_ge_tensor(self: Array, other: Array) -> Array:
     r"""`self >= other`."""
-def inplace_gt_scalar(self: Array, other: complex) -> Array:
+def inplace_gt_scalar(self: Array, other: Number) -> Array:
     r"""`self > other`, for a number `other` that is first rounded to the promoted type."""
 def inplace_gt_tensor(self: Array, other: Array) -> Array:
     r"""`self > other`."""
-def inplace_le_scalar(self: Array, other: complex) -> Array:
+def inplace_le_scalar(self: Array, other: Number) -> Array:
     r"""`self <= other`, for a number `other` that is first rounded to the promoted type."""
 def inplace_le_tensor(self: Array, other: Array) -> Array:
     r"""`self <= other`."""
@@ -359,11 +361,11 @@ def inplace_logical_not(self: Array) -> Array:
     r"""`self == 0`."""
 def inplace_logical_or(self: Array, other: Array) -> Array:
     r"""Whether either is other than 0."""
-def inplace_lt_scalar(self: Array, other: complex) -> Array:
+def inplace_lt_scalar(self: Array, other: Number) -> Array:
     r"""`self < other`, for a number `other` that is first rounded to the promoted type."""
 def inplace_lt_tensor(self: Array, other: Array) -> Array:
     r"""`self < other`."""
-def inplace_ne_scalar(self: Array, other: complex) -> Array:
+def inplace_ne_scalar(self: Array, other: Number) -> Array:
     r"""`self != other`, for a number `other` that is first rounded to the promoted type."""
 def inplace_ne_tensor(self: Array, other: Array) -> Array:
     r"""`self != other`."""
@@ -371,11 +373,11 @@ def is_close(self: Array, other: Array, rtol: float = ..., atol: float = ..., eq
     r"""`|self - other| <= atol + rtol * |other|`. An infinity is close only to itself."""
 def is_finite(self: Array, *, out: Any = ...) -> Array:
     r"""Whether each element is neither infinite nor NaN."""
-def is_in_scalar_tensor(element: complex, test_elements: Array, assume_unique: bool = ..., invert: bool = ..., *, out: Any = ...) -> Array:
+def is_in_scalar_tensor(element: Number, test_elements: Array, assume_unique: bool = ..., invert: bool = ..., *, out: Any = ...) -> Array:
     r"""`element == test_elements`, or `!=` with `invert`. `assume_unique` cannot change the result.
     
     The result has the shape of `test_elements`, as CANN documents, where PyTorch gives one value."""
-def is_in_tensor_scalar(element: Array, test_element: complex, assume_unique: bool = ..., invert: bool = ..., *, out: Any = ...) -> Array:
+def is_in_tensor_scalar(element: Array, test_element: Number, assume_unique: bool = ..., invert: bool = ..., *, out: Any = ...) -> Array:
     r"""`element == test_element`, or `!=` with `invert`. `assume_unique` cannot change the result."""
 def is_inf(x: Array, *, out: Any = ...) -> Array:
     r"""Whether each element is an infinity of either sign."""
@@ -383,7 +385,7 @@ def is_neg_inf(self: Array, *, out: Any = ...) -> Array:
     r"""`self == -inf`."""
 def is_pos_inf(self: Array, *, out: Any = ...) -> Array:
     r"""`self == inf`."""
-def le_scalar(self: Array, other: complex, *, out: Any = ...) -> Array:
+def le_scalar(self: Array, other: Number, *, out: Any = ...) -> Array:
     r"""`self <= other`, for a number `other` that is first rounded to the promoted type."""
 def le_tensor(self: Array, other: Array, *, out: Any = ...) -> Array:
     r"""`self <= other`."""
@@ -395,11 +397,11 @@ def logical_or(self: Array, other: Array, *, out: Any = ...) -> Array:
     r"""Whether either is other than 0."""
 def logical_xor(self: Array, other: Array, *, out: Any = ...) -> Array:
     r"""Whether exactly one of the two is 0."""
-def lt_scalar(self: Array, other: complex, *, out: Any = ...) -> Array:
+def lt_scalar(self: Array, other: Number, *, out: Any = ...) -> Array:
     r"""`self < other`, for a number `other` that is first rounded to the promoted type."""
 def lt_tensor(self: Array, other: Array, *, out: Any = ...) -> Array:
     r"""`self < other`."""
-def ne_scalar(self: Array, other: complex, *, out: Any = ...) -> Array:
+def ne_scalar(self: Array, other: Number, *, out: Any = ...) -> Array:
     r"""`self != other`, for a number `other` that is first rounded to the promoted type."""
 def ne_tensor(self: Array, other: Array, *, out: Any = ...) -> Array:
     r"""`self != other`."""
@@ -409,18 +411,18 @@ def convolution(input: Array, weight: Array, bias: Array | None = ..., stride: i
     r"""Convolution in 1, 2 or 3 dimensions, with groups and dilation, or its transpose.
     
     In 1 and 2 dimensions `padding` may give both ends of each axis: left, right; or top, bottom, left, right."""
-def arange(start: complex, end: complex, step: complex = ..., *, dtype: DTypeLike | None = ..., out: Any = ...) -> Array:
+def arange(start: Number, end: Number, step: Number = ..., *, dtype: DTypeLike | None = ..., out: Any = ...) -> Array:
     r"""`start + i * step` for each i below `ceil((end - start) / step)`.
     
     The type is by default int64 for integers, and otherwise float32. If all three are float32 numbers and one
     has a fraction, the count is worked out in float32, unless the type is float64."""
 def eye(n: int, m: int | None = ..., *, dtype: DTypeLike | None = ..., out: Any = ...) -> Array:
     r"""`n` rows and `m` columns with 1 on the diagonal and 0 elsewhere; by default square, and float32."""
-def inplace_fill_diagonal(self: Array, fill_value: complex, wrap: bool = ...) -> Array:
+def inplace_fill_diagonal(self: Array, fill_value: Number, wrap: bool = ...) -> Array:
     r"""Writes a number where all the indices of `self` are equal.
     
     With `wrap`, the diagonal of a tall matrix starts again after a gap of one row, as in NumPy."""
-def inplace_fill_scalar(self: Array, value: complex) -> Array:
+def inplace_fill_scalar(self: Array, value: Number) -> Array:
     r"""Fills `self` with a number, converted as by `Cast`."""
 def inplace_fill_tensor(self: Array, value: Array) -> Array:
     r"""Fills `self` with the one element of `value`, converted as by `Cast`."""
@@ -428,25 +430,25 @@ def inplace_one(self: Array) -> Array:
     r"""Fills `self` with 1."""
 def inplace_zero(self: Array) -> Array:
     r"""Fills `self` with 0."""
-def linspace(start: complex, end: complex, steps: int, *, dtype: DTypeLike | None = ..., out: Any = ...) -> Array:
+def linspace(start: Number, end: Number, steps: int, *, dtype: DTypeLike | None = ..., out: Any = ...) -> Array:
     r"""`steps` evenly spaced numbers from `start` to `end`, as float32 by default. Integers are truncated."""
-def log_space(start: complex, end: complex, steps: int, base: float = ..., *, dtype: DTypeLike | None = ..., out: Any = ...) -> Array:
+def log_space(start: Number, end: Number, steps: int, base: float = ..., *, dtype: DTypeLike | None = ..., out: Any = ...) -> Array:
     r"""`base ** linspace(start, end, steps)`, as float32 by default."""
-def range(start: complex, end: complex, step: complex = ..., *, dtype: DTypeLike | None = ..., out: Any = ...) -> Array:
+def range(start: Number, end: Number, step: Number = ..., *, dtype: DTypeLike | None = ..., out: Any = ...) -> Array:
     r"""`Arange`, but with `end` too if a step lands on it."""
 def div(self: Array, other: Array, *, out: Any = ...) -> Array:
     r"""`self / other`."""
 def div_mod(self: Array, other: Array, mode: int = ..., *, dtype: DTypeLike | None = ..., out: Any = ...) -> Array:
     r"""`self / other`: as it is in `mode` 0, rounded toward zero in mode 1, and rounded down in mode 2."""
-def div_mods(self: Array, other: complex, mode: int = ..., *, dtype: DTypeLike | None = ..., out: Any = ...) -> Array:
+def div_mods(self: Array, other: Number, mode: int = ..., *, dtype: DTypeLike | None = ..., out: Any = ...) -> Array:
     r"""`DivMod` for a number `other`."""
-def divs(self: Array, other: complex, *, out: Any = ...) -> Array:
+def divs(self: Array, other: Number, *, out: Any = ...) -> Array:
     r"""`self / other`, for a number `other`."""
 def floor_divide(self: Array, other: Array, *, out: Any = ...) -> Array:
     r"""`floor(self / other)`, of the quotient before it is rounded. An integer divisor of 0 gives 0."""
-def floor_divides(self: Array, other: complex, *, out: Any = ...) -> Array:
+def floor_divides(self: Array, other: Number, *, out: Any = ...) -> Array:
     r"""`floor(self / other)`, for a number `other`."""
-def fmod_scalar(self: Array, other: complex, *, out: Any = ...) -> Array:
+def fmod_scalar(self: Array, other: Number, *, out: Any = ...) -> Array:
     r"""`self - trunc(self / other) * other`, for a number `other`."""
 def fmod_tensor(self: Array, other: Array, *, out: Any = ...) -> Array:
     r"""`self - trunc(self / other) * other`, exactly. An integer divisor of 0 gives `self`."""
@@ -456,21 +458,21 @@ def inplace_div(self: Array, other: Array) -> Array:
     r"""`self / other`."""
 def inplace_div_mod(self: Array, other: Array, mode: int = ..., *, dtype: DTypeLike | None = ...) -> Array:
     r"""`self / other`: as it is in `mode` 0, rounded toward zero in mode 1, and rounded down in mode 2."""
-def inplace_div_mods(self: Array, other: complex, mode: int = ..., *, dtype: DTypeLike | None = ...) -> Array:
+def inplace_div_mods(self: Array, other: Number, mode: int = ..., *, dtype: DTypeLike | None = ...) -> Array:
     r"""`DivMod` for a number `other`."""
-def inplace_divs(self: Array, other: complex) -> Array:
+def inplace_divs(self: Array, other: Number) -> Array:
     r"""`self / other`, for a number `other`."""
 def inplace_floor_divide(self: Array, other: Array) -> Array:
     r"""`floor(self / other)`, of the quotient before it is rounded. An integer divisor of 0 gives 0."""
-def inplace_floor_divides(self: Array, other: complex) -> Array:
+def inplace_floor_divides(self: Array, other: Number) -> Array:
     r"""`floor(self / other)`, for a number `other`."""
-def inplace_fmod_scalar(self: Array, other: complex) -> Array:
+def inplace_fmod_scalar(self: Array, other: Number) -> Array:
     r"""`self - trunc(self / other) * other`, for a number `other`."""
 def inplace_fmod_tensor(self: Array, other: Array) -> Array:
     r"""`self - trunc(self / other) * other`, exactly. An integer divisor of 0 gives `self`."""
 def inplace_reciprocal(self: Array) -> Array:
     r"""`1 / self`."""
-def inplace_remainder_tensor_scalar(self: Array, other: complex) -> Array:
+def inplace_remainder_tensor_scalar(self: Array, other: Number) -> Array:
     r"""`self - floor(self / other) * other`, for a number `other`."""
 def inplace_remainder_tensor_tensor(self: Array, other: Array) -> Array:
     r"""`self - floor(self / other) * other`, which has the sign of `other`.
@@ -478,9 +480,9 @@ def inplace_remainder_tensor_tensor(self: Array, other: Array) -> Array:
     An integer divisor of 0 gives `self`."""
 def reciprocal(self: Array, *, out: Any = ...) -> Array:
     r"""`1 / self`."""
-def remainder_scalar_tensor(self: complex, other: Array, *, out: Any = ...) -> Array:
+def remainder_scalar_tensor(self: Number, other: Array, *, out: Any = ...) -> Array:
     r"""`self - floor(self / other) * other`, for a number `self`."""
-def remainder_tensor_scalar(self: Array, other: complex, *, out: Any = ...) -> Array:
+def remainder_tensor_scalar(self: Array, other: Number, *, out: Any = ...) -> Array:
     r"""`self - floor(self / other) * other`, for a number `other`."""
 def remainder_tensor_tensor(self: Array, other: Array, *, out: Any = ...) -> Array:
     r"""`self - floor(self / other) * other`, which has the sign of `other`.
@@ -614,21 +616,21 @@ def smooth_l1_loss(self: Array, target: Array, reduction: int = ..., beta: float
     r"""`d**2 / (2 * beta)` where `d = abs(self - target)` is below `beta`, else `d - beta / 2`; reduced."""
 def soft_margin_loss(self: Array, target: Array, reduction: int = ..., *, out: Any = ...) -> Array:
     r"""`log(1 + exp(-self * target))`, reduced."""
-def addmm(self: Array, mat1: Array, mat2: Array, beta: complex = ..., alpha: complex = ..., cube_math_type: int = ..., *, dtype: DTypeLike | None = ..., out: Any = ...) -> Array:
+def addmm(self: Array, mat1: Array, mat2: Array, beta: Number = ..., alpha: Number = ..., cube_math_type: int = ..., *, dtype: DTypeLike | None = ..., out: Any = ...) -> Array:
     r"""`beta * self + alpha * (mat1 @ mat2)`, of matrices.
     
     If `beta` is 0 then `self` is not read, so a NaN in it has no effect."""
-def baddbmm(self: Array, batch1: Array, batch2: Array, beta: complex = ..., alpha: complex = ..., cube_math_type: int = ..., *, dtype: DTypeLike | None = ..., out: Any = ...) -> Array:
+def baddbmm(self: Array, batch1: Array, batch2: Array, beta: Number = ..., alpha: Number = ..., cube_math_type: int = ..., *, dtype: DTypeLike | None = ..., out: Any = ...) -> Array:
     r"""`beta * self + alpha * (batch1 @ batch2)`, of stacks of matrices.
     
     If `beta` is 0 then `self` is not read, so a NaN in it has no effect."""
 def batch_mat_mul(self: Array, mat2: Array, cube_math_type: int = ..., *, dtype: DTypeLike | None = ..., out: Any = ...) -> Array:
     r"""`self @ mat2`, of two stacks of matrices; a stack of one broadcasts."""
-def inplace_addmm(self: Array, mat1: Array, mat2: Array, beta: complex = ..., alpha: complex = ..., cube_math_type: int = ..., *, dtype: DTypeLike | None = ...) -> Array:
+def inplace_addmm(self: Array, mat1: Array, mat2: Array, beta: Number = ..., alpha: Number = ..., cube_math_type: int = ..., *, dtype: DTypeLike | None = ...) -> Array:
     r"""`beta * self + alpha * (mat1 @ mat2)`, of matrices.
     
     If `beta` is 0 then `self` is not read, so a NaN in it has no effect."""
-def inplace_baddbmm(self: Array, batch1: Array, batch2: Array, beta: complex = ..., alpha: complex = ..., cube_math_type: int = ..., *, dtype: DTypeLike | None = ...) -> Array:
+def inplace_baddbmm(self: Array, batch1: Array, batch2: Array, beta: Number = ..., alpha: Number = ..., cube_math_type: int = ..., *, dtype: DTypeLike | None = ...) -> Array:
     r"""`beta * self + alpha * (batch1 @ batch2)`, of stacks of matrices.
     
     If `beta` is 0 then `self` is not read, so a NaN in it has no effect."""
@@ -665,7 +667,7 @@ def rms_norm(x: Array, gamma: Array, epsilon: float = ..., *, out: Any = ...) ->
     r"""`x * rstd * gamma`, and `rstd = 1 / sqrt(mean(x * x) + epsilon)` over the dimensions of `gamma`."""
 def rms_norm_grad(dy: Array, x: Array, rstd: Array, gamma: Array, *, out: Any = ...) -> tuple[Array, Array]:
     r"""The gradients of `rms_norm` for `x` and `gamma`. `rstd` may have lost its last dimensions of 1."""
-def constant_pad_nd(self: Array, pad: int | Sequence[int], value: complex = ..., *, out: Any = ...) -> Array:
+def constant_pad_nd(self: Array, pad: int | Sequence[int], value: Number = ..., *, out: Any = ...) -> Array:
     r"""`self` with a border of `value`. `pad` is before and after for each dimension, from the last."""
 def reflection_pad2d(self: Array, padding: int | Sequence[int], *, out: Any = ...) -> Array:
     r"""Images with borders (left, right, top, bottom) that mirror them about their edge pixels."""
@@ -705,7 +707,7 @@ def inplace_log1p(self: Array) -> Array:
     r"""`log(1 + self)`, accurate near 0."""
 def inplace_log2(self: Array) -> Array:
     r"""The logarithm to base 2."""
-def inplace_pow_tensor_scalar(self: Array, exponent: complex) -> Array:
+def inplace_pow_tensor_scalar(self: Array, exponent: Number) -> Array:
     r"""`self ** exponent`, for a number `exponent`.
     
     Integer powers are exact, and wrap; their exponent cannot be negative. Those of 0.5 and -0.5 are `Sqrt`
@@ -730,9 +732,9 @@ def log_add_exp(self: Array, other: Array, *, out: Any = ...) -> Array:
     r"""`log(exp(self) + exp(other))`, without overflow."""
 def log_add_exp2(self: Array, other: Array, *, out: Any = ...) -> Array:
     r"""`log2(2 ** self + 2 ** other)`, without overflow."""
-def pow_scalar_tensor(self: complex, exponent: Array, *, out: Any = ...) -> Array:
+def pow_scalar_tensor(self: Number, exponent: Array, *, out: Any = ...) -> Array:
     r"""`self ** exponent`, for a number `self`."""
-def pow_tensor_scalar(self: Array, exponent: complex, *, out: Any = ...) -> Array:
+def pow_tensor_scalar(self: Array, exponent: Number, *, out: Any = ...) -> Array:
     r"""`self ** exponent`, for a number `exponent`.
     
     Integer powers are exact, and wrap; their exponent cannot be negative. Those of 0.5 and -0.5 are `Sqrt`
@@ -771,7 +773,7 @@ def all(self: Array, dim: int | Sequence[int] = ..., keepdim: bool = ..., *, out
     r"""Whether every element over `dim` (all, if empty) is non-zero."""
 def any(self: Array, dim: int | Sequence[int] = ..., keepdim: bool = ..., *, out: Any = ...) -> Array:
     r"""Whether some element over `dim` (all, if empty) is non-zero."""
-def linalg_vector_norm(self: Array, ord: complex = ..., dims: int | Sequence[int] | None = ..., keep_dims: bool = ..., dtype: DTypeLike | None = ..., *, out: Any = ...) -> Array:
+def linalg_vector_norm(self: Array, ord: Number = ..., dims: int | Sequence[int] | None = ..., keep_dims: bool = ..., dtype: DTypeLike | None = ..., *, out: Any = ...) -> Array:
     r"""The norm of order `ord` over `dims`, as `norm` defines it, in `self`'s type or float32."""
 def log_sum_exp(self: Array, dim: int | Sequence[int] = ..., keep_dim: bool = ..., *, out: Any = ...) -> Array:
     r"""`log(sum(exp(self)))` over `dim` (all, if empty), without overflow."""
@@ -781,7 +783,7 @@ def mean(self: Array, dim: int | Sequence[int] = ..., keep_dim: bool = ..., dtyp
     An integer `dtype` rounds toward zero."""
 def mean_v2(self: Array, dim: int | Sequence[int] = ..., keep_dim: bool = ..., noop_with_empty_axes: bool = ..., *, out: Any = ...) -> Array:
     r"""The mean over `dim`, in `self`'s type. If `dim` is empty: over all, or with the flag `self` itself."""
-def norm(self: Array, p_scalar: complex = ..., dim: int | Sequence[int] = ..., keepdim: bool = ..., *, out: Any = ...) -> Array:
+def norm(self: Array, p_scalar: Number = ..., dim: int | Sequence[int] = ..., keepdim: bool = ..., *, out: Any = ...) -> Array:
     r"""`sum(abs(self) ** p) ** (1 / p)` over `dim` (all, if empty). For p = 0 it counts the non-zeros."""
 def prod(self: Array, dtype: DTypeLike | None = ..., *, out: Any = ...) -> Array:
     r"""The product of all of `self` as `dtype`, which for integers is int64 by default."""
@@ -830,23 +832,23 @@ def cummax(self: Array, dim: int, *, out: Any = ...) -> tuple[Array, Array]:
     r"""The largest element so far along `dim`, and the last index that held it. NaN wins."""
 def cummin(self: Array, dim: int, *, out: Any = ...) -> tuple[Array, Array]:
     r"""The smallest element so far along `dim`, and the last index that held it. NaN wins."""
-def cumprod(input: Array, dim: complex, dtype: DTypeLike | None = ..., *, out: Any = ...) -> Array:
+def cumprod(input: Array, dim: Number, dtype: DTypeLike | None = ..., *, out: Any = ...) -> Array:
     r"""The running product along `dim` of `input` as `dtype`, which is its own type by default."""
 def cumsum(self: Array, dim: int, dtype: DTypeLike | None = ..., *, out: Any = ...) -> Array:
     r"""The running sum along `dim` of `self` as `dtype`, which for integers is int64 by default."""
 def cumsum_v2(self: Array, dim: int, exclusive: bool = ..., reverse: bool = ..., *, out: Any = ...) -> Array:
     r"""The running sum along `dim`: without each element itself if `exclusive`, from the end if `reverse`."""
-def inplace_cumprod(input: Array, dim: complex) -> Array:
+def inplace_cumprod(input: Array, dim: Number) -> Array:
     r"""The running product along `dim`, written into `input`."""
 def embedding_dense_backward(grad: Array, indices: Array, num_weights: int, padding_idx: int = ..., scale_grad_by_freq: bool = ..., *, out: Any = ...) -> Array:
     r"""The gradient of `embedding` for its weights: for each index, the sum or mean of its rows of `grad`.
     
     Row `padding_idx`, if there is one, is zero."""
-def index_add(self: Array, dim: int, index: Array, source: Array, alpha: complex = ..., *, out: Any = ...) -> Array:
+def index_add(self: Array, dim: int, index: Array, source: Array, alpha: Number = ..., *, out: Any = ...) -> Array:
     r"""`self` with `alpha` times each slice of `source` along `dim` added to the slice that `index` names."""
 def index_copy(self: Array, dim: int, index: Array, source: Array, *, out: Any = ...) -> Array:
     r"""`self` with each slice of `source` along `dim` in place of the slice that `index` names."""
-def index_fill(self: Array, dim: int, index: Array, value: complex, *, out: Any = ...) -> Array:
+def index_fill(self: Array, dim: int, index: Array, value: Number, *, out: Any = ...) -> Array:
     r"""`self` with `value` throughout the slices along `dim` that `index` names, from the end if negative."""
 def index_put_impl(self: Array, indices: Sequence[Array], values: Array, accumulate: bool = ..., unsafe: bool = ...) -> Array:
     r"""`self[indices] = values` as in NumPy, or `+=` with `accumulate`; None stands for a whole dimension.
@@ -855,7 +857,7 @@ def index_put_impl(self: Array, indices: Sequence[Array], values: Array, accumul
     Indices are checked whatever `unsafe` says."""
 def inplace_index_copy(self: Array, dim: int, index: Array, source: Array) -> Array:
     r"""`self` with each slice of `source` along `dim` in place of the slice that `index` names."""
-def inplace_index_fill(self: Array, dim: int, index: Array, value: complex) -> Array:
+def inplace_index_fill(self: Array, dim: int, index: Array, value: Number) -> Array:
     r"""`self` with `value` throughout the slices along `dim` that `index` names, from the end if negative."""
 def inplace_masked_scatter(self: Array, mask: Array, source: Array) -> Array:
     r"""Write the elements of `source`, one after another, into `self` where `mask` is true."""
@@ -867,7 +869,7 @@ def inplace_scatter_update(data: Array, indices: Array, updates: Array, axis: in
     r"""Write each sample `updates[i]` into `data[i]` from the offset `indices[i]` along `axis`.
     
     Indices of two dimensions are refused."""
-def inplace_scatter_value(self: Array, dim: int, index: Array, value: complex, reduce: int = ...) -> Array:
+def inplace_scatter_value(self: Array, dim: int, index: Array, value: Number, reduce: int = ...) -> Array:
     r"""`scatter` with one value for every index."""
 def scatter(self: Array, dim: int, index: Array, src: Array, reduce: int = ..., *, out: Any = ...) -> Array:
     r"""`out[index[i][j]][j] = src[i][j]` for `dim` 0, and so on; `reduce` 1 adds, and 2 multiplies.
@@ -879,30 +881,30 @@ def scatter_nd(data: Array, indices: Array, updates: Array, *, out: Any = ...) -
     r"""`data` with `updates` in the elements or slices whose leading coordinates are the rows of `indices`."""
 def scatter_nd_update(var: Array, indices: Array, updates: Array) -> Array:
     r"""`scatter_nd`, written into `var`."""
-def scatter_value(self: Array, dim: int, index: Array, value: complex, reduce: int = ..., *, out: Any = ...) -> Array:
+def scatter_value(self: Array, dim: int, index: Array, value: Number, reduce: int = ..., *, out: Any = ...) -> Array:
     r"""`scatter` with one value for every index."""
-def clamp(self: Array, clip_value_min: complex | None = ..., clip_value_max: complex | None = ..., *, out: Any = ...) -> Array:
+def clamp(self: Array, clip_value_min: Number | None = ..., clip_value_max: Number | None = ..., *, out: Any = ...) -> Array:
     r"""`max(min(self, clip_value_max), clip_value_min)`, for numbers of which one may be None.
     
     If the bounds cross, the lower one wins, as CANN documents; in PyTorch the upper one does. A bound beyond
     an integer type is taken as that type's limit."""
-def clamp_max(self: Array, clip_value_max: complex, *, out: Any = ...) -> Array:
+def clamp_max(self: Array, clip_value_max: Number, *, out: Any = ...) -> Array:
     r"""`min(self, clip_value_max)`, for a number."""
 def clamp_max_tensor(self: Array, max: Array, *, out: Any = ...) -> Array:
     r"""`min(self, max)`."""
-def clamp_min(self: Array, clip_value_min: complex, *, out: Any = ...) -> Array:
+def clamp_min(self: Array, clip_value_min: Number, *, out: Any = ...) -> Array:
     r"""`max(self, clip_value_min)`, for a number."""
 def clamp_min_tensor(self: Array, clip_value_min: Array, *, out: Any = ...) -> Array:
     r"""`max(self, clip_value_min)`."""
 def clamp_tensor(self: Array, clip_value_min: Array | None = ..., clip_value_max: Array | None = ..., *, out: Any = ...) -> Array:
     r"""`Clamp` for bounds that are tensors."""
-def inplace_clamp_max(self: Array, clip_value_max: complex) -> Array:
+def inplace_clamp_max(self: Array, clip_value_max: Number) -> Array:
     r"""`min(self, clip_value_max)`, for a number."""
 def inplace_clamp_max_tensor(self: Array, max: Array) -> Array:
     r"""`min(self, max)`."""
 def inplace_clamp_min_tensor(self: Array, clip_value_min: Array) -> Array:
     r"""`max(self, clip_value_min)`."""
-def inplace_masked_fill_scalar(self: Array, mask: Array, value: complex) -> Array:
+def inplace_masked_fill_scalar(self: Array, mask: Array, value: Number) -> Array:
     r"""Writes a number, converted as by `Cast`, into `self` where `mask` holds."""
 def inplace_masked_fill_tensor(self: Array, mask: Array, value: Array) -> Array:
     r"""Writes a 0-d tensor, converted as by `Cast`, into `self` where `mask` holds."""
@@ -1001,7 +1003,7 @@ def inplace_erfinv(self: Array) -> Array:
     r"""The inverse of the error function: infinite at -1 and 1, and NaN beyond."""
 def inplace_sinc(self: Array) -> Array:
     r"""`sin(pi * self) / (pi * self)`, and 1 at 0."""
-def inplace_x_log_y_scalar_other(self: Array, other: complex) -> Array:
+def inplace_x_log_y_scalar_other(self: Array, other: Number) -> Array:
     r"""`XLogYTensor` for a number `other`."""
 def inplace_x_log_y_tensor(self: Array, other: Array) -> Array:
     r"""`self * log(other)`, but 0 where `self` is 0 and `other` is not NaN."""
@@ -1011,15 +1013,15 @@ def logit(input: Array, eps: float = ..., *, out: Any = ...) -> Array:
     r"""`log(p / (1 - p))`, where p is `input` kept from `eps` to `1 - eps`, unless `eps` is negative."""
 def sinc(self: Array, *, out: Any = ...) -> Array:
     r"""`sin(pi * self) / (pi * self)`, and 1 at 0."""
-def x_log_y_scalar_other(self: Array, other: complex, *, out: Any = ...) -> Array:
+def x_log_y_scalar_other(self: Array, other: Number, *, out: Any = ...) -> Array:
     r"""`XLogYTensor` for a number `other`."""
-def x_log_y_scalar_self(self: complex, other: Array, *, out: Any = ...) -> Array:
+def x_log_y_scalar_self(self: Number, other: Array, *, out: Any = ...) -> Array:
     r"""`XLogYTensor` for a number `self`."""
 def x_log_y_tensor(self: Array, other: Array, *, out: Any = ...) -> Array:
     r"""`self * log(other)`, but 0 where `self` is 0 and `other` is not NaN."""
 def xlog1py(x: Array, y: Array, *, out: Any = ...) -> Array:
     r"""`x * log(1 + y)`, but 0 where `x` is 0 and `y` is not NaN."""
-def histc(self: Array, bins: int = ..., min: complex = ..., max: complex = ..., *, out: Any = ...) -> Array:
+def histc(self: Array, bins: int = ..., min: Number = ..., max: Number = ..., *, out: Any = ...) -> Array:
     r"""How many elements fall in each of `bins` equal parts of the range from `min` to `max`, ends included.
     
     If those are equal, the range is that of `self`, and the counts mean nothing unless it is finite."""

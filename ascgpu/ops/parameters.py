@@ -24,7 +24,7 @@ class Kind(enum.Enum):
 
     TENSOR = "Array"
     TENSORS = "Sequence[Array]"
-    SCALAR = "complex"
+    SCALAR = "Number"
     INTS = "int | Sequence[int]"
     INT = "int"
     FLOAT = "float"

@@ -146,6 +146,7 @@ INLINE u16 float32_to_float16(f32 wide) {
 
 /* Sweeps alone. */
 #if CUDA
+#define STRIP
 /* Divide, and give the remainder. `inverse` is (2**63 - 1) / count, so the guess is at most one short. */
 INLINE u64 peel(u64 &number, u64 count, u64 inverse) {
     const u64 guess = __umul64hi(2 * number, inverse), left = number - guess * count;
@@ -174,6 +175,7 @@ template <class T, class Combine> INLINE void scan_team(T value, T &before, T &t
     before = combine(total, before), total = combine(total, value);
 }
 #else
+#define STRIP REGISTER
 #if __x86_64__ && !__clang__ && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235
 #define VECTOR_MATHS __attribute__((simd("notinbranch"))) /* glibc's libmvec */
 #else

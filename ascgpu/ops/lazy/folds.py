@@ -23,10 +23,11 @@ _LONG_ROW = 1 << 17
 """A longer row no longer stays in cache from one stage to the next."""
 _LONG_COLUMN = 1 << 12
 """One accumulator that takes more terms than this loses accuracy."""
-_TEAM, _TEAM_SHARE, _THREAD_SHARE = 1 << 10, 1 << 14, 32
-"""Lanes in a team, and the least that a team and a lone thread are worth giving."""
-_RUN_TEAM, _RUN_SHARE = 1 << 8, 1 << 11
+_TEAM, _TEAM_GRAIN = 1 << 10, 512
+"""What a row with lanes along it counts as: so many lanes, and so many grains."""
+_RUN_TEAM, _RUN_GRAIN = 1 << 8, 64
 """The same for running along a row, which takes a smaller team."""
+_NARROW = 1 << 10
 _COMBINE = {ops.ADD: add, ops.MULTIPLY: multiply, ops.MINIMUM: minimum, ops.MAXIMUM: maximum}
 
 
@@ -46,11 +47,15 @@ def _whole(how: Op, x: Lanes, axes: Sequence[int], running: bool) -> Lanes:
     return Lanes(shape, origin.fold)
 
 
+def _runs_along(x: Lanes, axes: Sequence[int]) -> bool:
+    return runs_along(x.shape, axes, positions([x.value]), TRACE.get().library.short)
+
+
 def _share(row: int, rows: int, along: bool) -> int:
     """How much of a row to take at a time."""
-    least, most = (_TEAM_SHARE, _LONG_ROW) if along else (_THREAD_SHARE, _LONG_COLUMN)
-    workers = TRACE.get().library.lanes // (_TEAM if along else 1)
-    share = builtins.min(builtins.max(least, row * rows // builtins.max(workers, 1)), most)
+    library = TRACE.get().library
+    least, most = (library.grain * _TEAM_GRAIN, _LONG_ROW) if along else (library.grain, _LONG_COLUMN)
+    share = builtins.min(builtins.max(least, row * rows * (_TEAM if along else 1) // library.lanes), most)
     return 1 << share.bit_length() - 1  # so that parts stay aligned
 
 
@@ -63,16 +68,19 @@ def _fold(how: Op, tensor: Tensor, axes: Sequence[int]) -> Tensor:
         return tensor
     x = tensor.lanes
     row, leaves = product(x.shape[axis] for axis in axes), positions([x.value])
-    along = runs_along(x.shape, axes, leaves)
+    along = _runs_along(x, axes)
     share = _share(row, x.size // row, along)
     if row < 2 * share:
         return _whole(how, x, axes, running=False)
-    axis = builtins.max(axes, key=lambda axis: builtins.sum(abs(each.along(x.ndim)[axis]) for each in leaves))
+    pitch, axis = builtins.max(
+        (builtins.max((abs(each.along(x.ndim)[axis]) for each in leaves), default=0), axis) for axis in axes
+    )
     length = x.shape[axis]
     each = builtins.max(1, share * length // row)
     count = length // each
-    # Parts that lie across rows are interleaved, which leaves more rows side by side.
-    split, inside = ((count, each), axis + 1) if along else ((each, count), axis)
+    # Interleaved parts put more rows side by side, where there are too few.
+    interleave = not along and pitch < _NARROW
+    split, inside = ((each, count), axis) if interleave else ((count, each), axis + 1)
     body = reshape(settled(narrow(x, axis, slice(count * each))), replaced(x.shape, axis, *split))
     parts = [squeeze(_fold(how, body, [inside, *(at + (at > axis) for at in axes if at != axis)]), inside)]
     if count * each < length:
@@ -139,7 +147,12 @@ def extreme(x: Tensor, axis: int, largest: bool) -> tuple[Tensor, Tensor]:
         return x, full((), 0, indices([1], 0).dtype)
     x = _working(x)
     best, index = (max if largest else min)(x, axis, keepdims=True), indices(x.shape, axis)
-    return best, min(where((x == best) | isnan(x), index, x.shape[axis] - 1), axis, keepdims=True)
+    first = min(where((x == best) | isnan(x), index, x.shape[axis] - 1), axis, keepdims=True)
+    found, place = best.lanes.value, first.lanes.value
+    if isinstance(found, Fold) and isinstance(place, Fold) and x.shape[axis] > 1:
+        whole = found.origin.domain == place.origin.domain == domain_of(x.shape, [axis % x.ndim])
+        place.locates = found if whole else None
+    return best, first
 
 
 def _run(how: Op, tensor: Tensor, axis: int) -> Tensor:
@@ -150,8 +163,11 @@ def _run(how: Op, tensor: Tensor, axis: int) -> Tensor:
     length = x.shape[axis]
     rows = x.size // length
     each = _share(length, rows, along=False)
-    if runs_along(x.shape, [axis], positions([x.lanes.value])):
-        each = length if length < _LONG_ROW and rows * _RUN_TEAM >= TRACE.get().library.lanes else _RUN_SHARE
+    if _runs_along(x.lanes, [axis]):
+        library = TRACE.get().library
+        each = (
+            length if length < _LONG_ROW and rows * _RUN_TEAM >= library.lanes else library.grain * _RUN_GRAIN
+        )
     if length < 4 * each:
         return _whole(how, x.lanes, [axis], running=True)
     # Each part starts from the total of the parts before it.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...ir.expr import Expr, walk
 from ...ir.sweep import Element, Fold, Sweep
-from .storage import Buffer, Calling, Job, Writing, trimmed
+from .storage import TRACE, Buffer, Calling, Job, Writing, trimmed
 from .strides import dense_strides
 
 _ALIGNMENT = 256
@@ -65,7 +65,7 @@ def _tasks(jobs: Iterable[Job]) -> list[Task]:
 
 def _sweep(group: _Group) -> Task:
     shape, folded = group.domain
-    sweep = Sweep(shape, [axis + len(shape) for axis in folded], group.writes)
+    sweep = Sweep(shape, [axis + len(shape) for axis in folded], group.writes, TRACE.get().library.short)
     return Task(sweep, sweep.elements, [each.target for each in group.writes])
 
 

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
+from functools import cached_property
+from itertools import islice
 from math import prod
+from typing import TypeGuard
 
 from ....dtypes import float16
 from ....ir import ops
-from ....ir.expr import Apply, Expr
-from ....ir.sweep import Element, Fold, Write
+from ....ir.expr import Apply, Expr, walk
+from ....ir.sweep import Element, Fold, Sweep, Write, is_fold
 from ..prelude import with_prelude
 from ..syntax import braces, c_type, library_name
 from .schedule import Geometry, Schedule, Strip, combined, memory_type
@@ -17,8 +21,14 @@ _TILE = 1 << 14
 """Points in a tile."""
 _CROSSWISE = 32
 """Columns in a tile, where an operand's rows lie closer together than its columns."""
+_KEPT = 1 << 14
+"""The longest row of which values are kept from one stage to the next."""
 _LANES, _LONG_LANES = 128, 4096
 """Lanes in a strip. Folding across rows needs long ones, to read memory in long runs."""
+
+
+def _is_call(node: Expr) -> TypeGuard[Apply]:
+    return isinstance(node, Apply) and node.op.name in ops.LIBRARY
 
 
 def _declaration(call: Apply) -> str:
@@ -29,6 +39,24 @@ def _declaration(call: Apply) -> str:
 class HostSchedule(Schedule):
     spelled = ("exp", "erf", "erfc")
     geometry_names = ("tiles", "share", "rows", "columns")
+
+    def __init__(self, sweep: Sweep) -> None:
+        super().__init__(sweep)
+        self.variant = sweep.along and len(self.folded) == 1 and sweep.shape[-1] <= _KEPT
+        self._written: set[Expr] = set()
+
+    @cached_property
+    def _kept(self) -> dict[Expr, str]:
+        """Slow values that several stages need, as a softmax does its exponentials, each with its array."""
+        sweep = self.sweep
+        stages = [[node.value] for node in sweep.nodes if isinstance(node, Fold)] + [sweep.roots]
+        uses = Counter(node for roots in stages for node in walk(roots, is_fold) if self.is_wide(node))
+        slow = (
+            node for node, count in uses.items() if count > 1 and _is_call(node) and node.op not in ops.EXACT
+        )
+        return {
+            node: self.name("kept") for node in islice(slow, 2 if self.variant and not sweep.serial else 0)
+        }
 
     def geometry(self, width: int) -> Geometry:
         sweep = self.sweep
@@ -51,7 +79,10 @@ class HostSchedule(Schedule):
     def source(self) -> str:
         sweep = self.sweep
         down, across = sweep.kept - 2, sweep.kept - 1
-        body = self.row()
+        body = [
+            *(f"STRIP {c_type(node.dtype)} {name}[{_KEPT}];" for node, name in self._kept.items()),
+            *self.row(),
+        ]
         if not sweep.along:
             body.insert(0, f"const i32 count = MIN(V, right - i{across});")
         step = 1 if sweep.along else "V"
@@ -82,7 +113,7 @@ class HostSchedule(Schedule):
 
     def _library(self) -> list[str]:
         """Only a call by a function's own name finds its vector form."""
-        calls = [each for each in self.sweep.nodes if isinstance(each, Apply) and each.op.name in ops.LIBRARY]
+        calls = [each for each in self.sweep.nodes if _is_call(each)]
         declarations = set(map(_declaration, calls))
         return [*sorted(declarations), "#undef BUILTIN", "#define BUILTIN(name) name"] if calls else []
 
@@ -111,14 +142,19 @@ class HostSchedule(Schedule):
 
     def is_staged(self, strip: Strip, node: Expr) -> bool:
         converts = isinstance(node, Apply) and node.op is ops.CONVERT
-        return converts and not strip.scalar and self._is_halves(node.operands[0])
+        return node in self._written or (converts and not strip.scalar and self._is_halves(node.operands[0]))
 
     def define(self, strip: Strip, node: Expr) -> str:
+        if node in self._kept:
+            place = f"{self._kept[node]}[i{self.sweep.lane_axis} + v]"
+            text = place if node in self._written else f"{place} = {super().define(strip, node)}"
+            self._written.add(node)
+            return text
         if not self.is_staged(strip, node):
             return super().define(strip, node)
         (halves,), name = node.operands, self.name("wide")
         assert isinstance(halves, Element)
-        strip.before += [f"REGISTER f32 {name}[V];", f"widen_strip({name}, &{self.at(halves)}, count);"]
+        strip.before += [f"STRIP f32 {name}[V];", f"widen_strip({name}, &{self.at(halves)}, count);"]
         return f"{name}[v]"
 
     def store(self, strip: Strip, write: Write) -> str:
@@ -126,7 +162,7 @@ class HostSchedule(Schedule):
         if not (self._is_halves(target) and isinstance(value, Apply) and value.op is ops.CONVERT):
             return f"{self.at(target, 'v')} = {self.text(strip, value)};"
         name = self.name("wide")
-        strip.before.append(f"REGISTER f32 {name}[V];")
+        strip.before.append(f"STRIP f32 {name}[V];")
         strip.after.append(f"narrow_strip(&{self.at(target)}, {name}, count);")
         return f"{name}[v] = {self.text(strip, value.arguments[0])};"
 

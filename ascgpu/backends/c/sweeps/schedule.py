@@ -54,6 +54,8 @@ def combined(how: Op, dtype: DType, left: str, right: str) -> str:
 class Schedule(ABC):
     spelled: tuple[str, ...] = ()
     """Library functions to replace by their formulas."""
+    variant: object = None
+    """What its code depends on besides the sweep's form."""
     lane_exists = ""
     """What to put before a lane's effect, if strips can have spare lanes."""
     row_exists = ""
@@ -154,7 +156,7 @@ class Schedule(ABC):
     def row(self) -> list[str]:
         """All that is done for one row, or for a strip of rows."""
         sweep = self.sweep
-        wide = [each for each in sweep.writes if self._is_wide(each.target) or each.target.index is not None]
+        wide = [each for each in sweep.writes if self.is_wide(each.target) or each.target.index is not None]
         narrow = [each for each in sweep.writes if not any(each is other for other in wide)]
         if not self.folded:
             return self._strip(lambda strip: self._write(strip, sweep.writes))
@@ -175,7 +177,7 @@ class Schedule(ABC):
 
     def _is_read_early(self, element: Element) -> bool:
         written = any(element is each.target for each in self.sweep.writes)
-        return element.index is None and not written and not self._is_wide(element)
+        return element.index is None and not written and not self.is_wide(element)
 
     @cached_property
     def _wide(self) -> set[Expr]:
@@ -186,15 +188,15 @@ class Schedule(ABC):
                 wide.add(node)
         return wide
 
-    def _is_wide(self, node: Expr) -> bool:
+    def is_wide(self, node: Expr) -> bool:
         return node in self._wide
 
     def _hoist(self, roots: Iterable[Expr]) -> list[str]:
         """Work out the narrow parts of some values, once for the row."""
         parts = [
             node
-            for node in walk(roots, lambda node: not self._is_wide(node))
-            if not self._is_wide(node) and node not in self._known
+            for node in walk(roots, lambda node: not self.is_wide(node))
+            if not self.is_wide(node) and node not in self._known
             if any(isinstance(each, Position | Fold) for each in walk([node]))
         ]
         if self.sweep.along:
@@ -211,7 +213,7 @@ class Schedule(ABC):
 
         lines = self._strip(fill) if parts else []
         self._known |= {part: f"{array}[v]" for part, array in arrays.items()}
-        return [*(f"{memory_type(part.dtype)} {array}[V];" for part, array in arrays.items()), *lines]
+        return [*(f"STRIP {memory_type(part.dtype)} {array}[V];" for part, array in arrays.items()), *lines]
 
     def accumulator(self, fold: Fold, each_lane: bool) -> tuple[str, list[str]]:
         name, kind, start = (
@@ -222,8 +224,11 @@ class Schedule(ABC):
         if not each_lane:
             return name, [f"{kind} {name} = {start};"]
         if self.sweep.along:
-            return f"{name}[v]", [f"{kind} {name}[V];", f"for (i32 v = 0; v < V; v++) {name}[v] = {start};"]
-        return f"{name}[v]", [f"{kind} {name}[V];", *self.lanes([f"{name}[v] = {start};"])]
+            return f"{name}[v]", [
+                f"STRIP {kind} {name}[V];",
+                f"for (i32 v = 0; v < V; v++) {name}[v] = {start};",
+            ]
+        return f"{name}[v]", [f"STRIP {kind} {name}[V];", *self.lanes([f"{name}[v] = {start};"])]
 
     def _fold(self, fold: Fold) -> list[str]:
         def stage(total: str) -> list[str]:
