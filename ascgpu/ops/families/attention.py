@@ -11,9 +11,10 @@ from ..parameters import Ints
 from ..table import CHIP_FLOATS, Output, Typing, operator
 from . import attention_batches as batches
 from . import attention_inference as inference
-from .attention_batches import Attention, Sparsity, by_heads, given, in_layout, lengths_of
+from .attention_batches import Attention, Sparsity, by_heads, in_layout, lengths_of
 from .attention_core import UNLIMITED
 from .attention_inference import Cache
+from .optionals import given, refuse_given
 
 Hiding: TypeAlias = Annotated[Tensor, (bool_, int8, uint8)]
 """A mask that is true where a query does not see a key."""
@@ -58,8 +59,9 @@ def flash_attention_score(
 ) -> tuple[Tensor, Tensor, None, Tensor]:
     """`softmax(scale_value * (query @ key.mT + real_shift)) @ value`, after each row's softmax statistics.
 
-    `atten_mask` is true where a key is hidden; without it `sparse_mode` and the band have no effect. The
-    third output is never written. Dropout is refused.
+    `atten_mask` is true where a key is hidden; without it `sparse_mode` and the band have no effect. In
+    modes 2, 3, 4 and 6 it is compressed: its shape is checked, but it is not read, as the mode says what it
+    holds. The third output is never written. Dropout is refused.
     """
     rules.not_implemented(drop_mask=drop_mask, padding_mask=padding_mask)
     rules.require(keep_prob == 1, f"`keep_prob` is {keep_prob}, and must be 1: dropout is not implemented")
@@ -83,7 +85,7 @@ def flash_attention_score(
     rules.require(prefix or not prefixed, f"`prefix` is needed when `sparse_mode` is {sparse_mode}")
     prefixes = lengths_of("prefix", prefix, keys) if prefixed else [0] * batch
     runs = batches.runs_of(query, key, value, [rows] * batch, keys, prefixes)
-    bias = real_shift * scale_value if real_shift is not None and real_shift.size else None
+    bias = None if (shift := given(real_shift)) is None else shift * scale_value
     out, *statistics = Attention(scale_value, sparsity, "real_shift", bias, statistics=True).padded(
         runs, rows
     )
@@ -119,10 +121,11 @@ def prompt_flash_attention_v3(
 ) -> Tensor:
     """`softmax(scale_value * query @ key.mT + pse_shift) @ value`, for whole prompts.
 
-    `atten_mask` is true where a key is hidden. Rows past a sequence's length give zeros.
+    `atten_mask` is true where a key is hidden. In sparse modes 2 to 4 it is compressed: its shape is checked,
+    but it is not read, as the mode says what it holds. Rows past a sequence's length give zeros.
     Quantisation is refused.
     """
-    rules.not_implemented(
+    refuse_given(
         deq_scale1=deq_scale1,
         quant_scale1=quant_scale1,
         deq_scale2=deq_scale2,
@@ -165,7 +168,7 @@ def incre_flash_attention_v4(
 
     The lists hold one tensor, or one for each sequence. Quantisation and left padding are refused.
     """
-    rules.not_implemented(
+    refuse_given(
         dequant_scale1=dequant_scale1,
         quant_scale1=quant_scale1,
         dequant_scale2=dequant_scale2,
@@ -239,10 +242,12 @@ def fused_infer_attention_score_v3(
 ) -> tuple[Tensor, Tensor | None]:
     """Attention for prompts or for single tokens, and if asked each row's `log(sum(exp(scores)))`.
 
-    For single tokens `sparse_mode`, the band and `actual_seq_lengths` have no effect, unless sequences are
-    packed. Quantisation, left padding, shared prefixes and separate rotary parts are refused.
+    For single tokens `sparse_mode`, the band and `actual_seq_lengths` have no effect, and `atten_mask` must
+    have one row, unless sequences are packed. Otherwise the compressed mask of sparse modes 2 to 4 has its
+    shape checked, but is not read.
+    Quantisation, left padding, shared prefixes and separate rotary parts are refused.
     """
-    rules.not_implemented(
+    refuse_given(
         deq_scale1=deq_scale1,
         quant_scale1=quant_scale1,
         deq_scale2=deq_scale2,
@@ -258,11 +263,11 @@ def fused_infer_attention_score_v3(
         value_antiquant_offset=value_antiquant_offset,
         key_shared_prefix=key_shared_prefix,
         value_shared_prefix=value_shared_prefix,
-        actual_shared_prefix_len=actual_shared_prefix_len,
         query_rope=query_rope,
         key_rope=key_rope,
         key_rope_antiquant_scale=key_rope_antiquant_scale,
     )
+    rules.not_implemented(actual_shared_prefix_len=actual_shared_prefix_len or None)
     rules.one_of("antiquant_mode", antiquant_mode, range(2))
     rules.one_of("key_antiquant_mode", key_antiquant_mode, range(7))
     rules.one_of("value_antiquant_mode", value_antiquant_mode, range(7))

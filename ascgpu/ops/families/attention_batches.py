@@ -22,11 +22,6 @@ _BLANKS = (0, -inf, 0)
 """The result, peak and total of a query that sees nothing."""
 
 
-def given(x: Tensor | None) -> Tensor | None:
-    """An empty tensor stands for none."""
-    return x if x is not None and x.size else None
-
-
 def _spelt_out(layout: str) -> str:
     """Sequences that are packed end to end are a batch of one."""
     return layout.replace("H", "ND") if "T" not in layout else "B" + layout.replace("T", "S")

@@ -14,12 +14,12 @@ from .attention_batches import (
     Run,
     Sparsity,
     by_heads,
-    given,
     in_layout,
     lengths_of,
     require_matching,
     runs_of,
 )
+from .optionals import given
 
 
 class Pages(NamedTuple):
@@ -64,8 +64,14 @@ def prompt_sparsity(mask: Tensor | None, mode: int, pre_tokens: int, next_tokens
 
 def token_sparsity(mask: Tensor | None) -> Sparsity:
     """Here a mask of two axes has a row for each sequence."""
-    mask = given(mask)
-    return Sparsity(mask[:, None] if mask is not None and mask.ndim == 2 else mask)
+    if (mask := given(mask)) is None:
+        return Sparsity(None)
+    rules.require(
+        mask.ndim < 3 or mask.shape[-2] == 1,
+        f"`atten_mask` has shape {list(mask.shape)}, and must have one row for a single token,"
+        " to which no sparse mode applies",
+    )
+    return Sparsity(mask[:, None] if mask.ndim == 2 else mask)
 
 
 def _packed_spans(name: str, ends: Sequence[int] | None, total: int) -> list[slice]:

@@ -31,7 +31,8 @@ def complex(real: Tensor, imag: Tensor) -> Tensor:
 @operator("Polar", (float32,), Typing.SAME, outputs=_CONVERTED)
 def polar(input: Tensor, angle: Tensor) -> Tensor:
     """`input * (cos(angle) + sin(angle) * 1j)`."""
-    return xp.complex_of(input * xp.cos(angle), input * xp.sin(angle))
+    # Given one angle, gcc would merge the two into a `sincos`, which it cannot vectorise.
+    return xp.complex_of(input * xp.cos(angle + 0), input * xp.sin(angle))
 
 
 @operator("Real", (float16, float32, *COMPLEX), outputs=_CONVERTED)

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from typing import Annotated, TypeAlias
+
 from ...dtypes import DType, bfloat16, float16, float32
 from .. import rules, xp
 from ..lazy.tensor import Tensor
 from ..parameters import Factor
 from ..table import CHIP_FLOATS, Output, operator
 from . import cube
+
+Addend: TypeAlias = Annotated[Tensor, CHIP_FLOATS]
+"""It has no say in the matrices' type, and so none in what `cube_math_type` does to them."""
 
 _OUT = [Output("out", "returned")]
 _MODES = {float32: range(5), float16: (0, 1, 2, 4), bfloat16: (0, 1, 4)}
@@ -34,14 +39,14 @@ def _operands(rank: int, cube_math_type: int, modes: cube.Modes, **operands: Ten
     return a, b
 
 
-def _out_type(dtype: DType | None, promoted: Tensor) -> DType:
-    return rules.one_of("out.dtype", dtype or promoted.dtype, CHIP_FLOATS)
+def _out_type(dtype: DType | None, *inputs: Tensor) -> DType:
+    return rules.one_of("out.dtype", dtype or xp.result_type(*inputs), CHIP_FLOATS)
 
 
-def _added(self: Tensor, a: Tensor, b: Tensor, beta: float, alpha: float, dtype: DType | None) -> Tensor:
+def _added(self: Tensor, a: Tensor, b: Tensor, beta: float, alpha: float, dtype: DType) -> Tensor:
     product = xp.matmul(a, b)
     rules.stretches_to("self", self, product.shape)
-    return xp.astype(alpha * product + beta * self if beta else alpha * product, _out_type(dtype, self))
+    return xp.astype(alpha * product + beta * self if beta else alpha * product, dtype)
 
 
 @operator("Matmul", CHIP_FLOATS, outputs=_OUT, trailing="cube_math_type")
@@ -81,7 +86,7 @@ def batch_mat_mul(
 
 @operator("Addmm", CHIP_FLOATS, outputs=_OUT, in_place=True, trailing="cube_math_type")
 def addmm(
-    self: Tensor,
+    self: Addend,
     mat1: Tensor,
     mat2: Tensor,
     beta: Factor = 1,
@@ -94,12 +99,13 @@ def addmm(
 
     If `beta` is 0 then `self` is not read, so a NaN in it has no effect.
     """
-    return _added(self, *_operands(2, cube_math_type, _MODES, mat1=mat1, mat2=mat2), beta, alpha, dtype)
+    operands = _operands(2, cube_math_type, _MODES, mat1=mat1, mat2=mat2)
+    return _added(self, *operands, beta, alpha, _out_type(dtype, self, mat1))
 
 
 @operator("Baddbmm", CHIP_FLOATS, outputs=_OUT, in_place=True, trailing="cube_math_type")
 def baddbmm(
-    self: Tensor,
+    self: Addend,
     batch1: Tensor,
     batch2: Tensor,
     beta: Factor = 1,
@@ -113,4 +119,4 @@ def baddbmm(
     If `beta` is 0 then `self` is not read, so a NaN in it has no effect.
     """
     operands = _operands(3, cube_math_type, _ADDING_BATCH_MODES, batch1=batch1, batch2=batch2)
-    return _added(self, *operands, beta, alpha, dtype)
+    return _added(self, *operands, beta, alpha, _out_type(dtype, self, batch1))

@@ -11,6 +11,7 @@ from .. import rules, xp
 from ..lazy.tensor import Tensor
 from ..parameters import Ints
 from ..table import CHIP_FLOATS, Output, Typing, operator
+from .activations import silu
 from .statistics import moments
 
 Weights: TypeAlias = Annotated[Tensor, CHIP_FLOATS]
@@ -197,7 +198,7 @@ def group_norm_silu(
 ) -> tuple[Tensor, Tensor, Tensor]:
     """`y * sigmoid(y)` for the `y` of `group_norm`, with its `mean` and `rstd`."""
     y, mean, rstd = _by_group(self, gamma, beta, group, eps)
-    return xp.reshape(y / (1 + xp.exp(-y)), self.shape), mean, rstd
+    return xp.reshape(silu(y), self.shape), mean, rstd
 
 
 @operator("InstanceNorm", (float16, float32), Typing.SAME, outputs=["y", "mean", "variance"])

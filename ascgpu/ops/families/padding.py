@@ -9,12 +9,8 @@ from ..lazy.strides import replaced
 from ..lazy.tensor import Tensor
 from ..parameters import Ints, Value
 from ..table import Typing, operator
+from .scalars import require_storable
 from .shapes import EVERY_TYPE
-
-
-def require_storable(value: complex, x: Tensor) -> None:
-    fits = x.dtype.kind == "complex" or not isinstance(value, complex)
-    rules.require(fits, f"`value` is {value}, and must be real for a tensor of {x.dtype}")
 
 
 def _borders(name: str, amounts: Sequence[int], x: Tensor) -> Iterator[tuple[int, int, int]]:
@@ -29,7 +25,7 @@ def _borders(name: str, amounts: Sequence[int], x: Tensor) -> Iterator[tuple[int
 def constant_pad_nd(self: Tensor, pad: Ints, value: Value = 0) -> Tensor:
     """`self` with a border of `value`. `pad` is before and after for each dimension, from the last."""
     rules.one_of("len(pad)", len(pad), range(0, 2 * self.ndim + 1, 2))
-    require_storable(value, self)
+    require_storable("value", value, self.dtype)
     padded = self
     for border in _borders("pad", pad, self):
         padded = xp.pad(padded, *border, value)

@@ -33,10 +33,19 @@ def _even_pads(name: str, padding: Sequence[int], sizes: Sequence[int]) -> list[
     return [(each, each) for each in padding]
 
 
+def _starting_inside(slides: Sequence[Slide], x: Tensor) -> list[Slide]:
+    """Unlike convolution, pooling drops a window that starts after the elements end."""
+    return [
+        each.part(0, -(-(each.before + length) // each.step))
+        for each, length in zip(slides, x.shape[-2:], strict=True)
+    ]
+
+
 def _pooled(
     function: Callable[[Tensor, Sequence[Slide]], Sequence[Tensor]], x: Tensor, slides: Sequence[Slide]
 ) -> list[Tensor]:
     """Only a padded copy of the planes takes scratch memory."""
+    slides = _starting_inside(slides, x)
     if all(
         not each.before and each.span <= length for each, length in zip(slides, x.shape[-2:], strict=True)
     ):
@@ -56,7 +65,8 @@ def max_pool(
 ) -> Tensor:
     """The largest value in each window.
 
-    As in ONNX, no `strides` means steps of 1, and four `pads` are top, left, bottom and right.
+    As in ONNX, no `strides` means steps of 1, and four `pads` are top, left, bottom and right. A window that
+    starts in the bottom or right padding is dropped; one wholly in the top or left gives the lowest value.
     """
     _require_planes(self)
     rules.one_of("auto_pad", auto_pad, [0])

@@ -9,6 +9,7 @@ from .. import rules, xp
 from ..lazy.tensor import Tensor
 from ..table import CHIP_FLOATS, Output, Typing, operator
 from .matmul import require_product
+from .optionals import refuse_given
 
 Floats: TypeAlias = Annotated[Tensor, CHIP_FLOATS]
 Scales: TypeAlias = Annotated[Tensor, (*CHIP_FLOATS, int64, uint64)]
@@ -39,6 +40,11 @@ def _unpacked(x: Tensor) -> Tensor:
         return x
     width = 8 * x.shape[-1]
     return xp.astype(_repeated(x, -1, 8, width) << 28 - 4 * (xp.indices([width], 0) & 7) >> 28, int8)
+
+
+def _unpacked_weight(weight: Tensor, depth: int) -> Tensor:
+    """A transposed view of packed int4s has them along its columns, which are then 8 times too short."""
+    return _unpacked(weight.mT).mT if 0 < depth == 8 * weight.shape[-2] else _unpacked(weight)
 
 
 def _scale_in(scale: Tensor) -> Tensor:
@@ -184,18 +190,16 @@ def quant_matmul_v5(
     output is float16 by default, or bfloat16 if `x2_scale` is.
     `y_scale`, `x1_offset` and `y_offset` are refused.
     """
-    rules.not_implemented(y_scale=y_scale, x1_offset=x1_offset, y_offset=y_offset)
+    rules.not_implemented(y_scale=y_scale, x1_offset=x1_offset)
+    refuse_given(y_offset=y_offset)
     dtype = dtype or (bfloat16 if x2_scale.dtype is bfloat16 else float16)
     rules.one_of("out.dtype", dtype, (*CHIP_FLOATS, *_QUANTISED))
     rules.require(x2_offset is None or dtype is int8, f"`x2_offset` needs an int8 output, not {dtype}")
     rules.require(x1_scale is None or dtype.kind == "float", f"`x1_scale` needs a float output, not {dtype}")
     for name, each in (("x1", x1), ("x2", x2)):
         rules.has_rank(name, each, *range(2, 7))
-
-    def turned(left: Tensor, right: Tensor) -> tuple[Tensor, Tensor]:
-        return left.mT if transpose_x1 else left, right.mT if transpose_x2 else right
-
-    a, b = turned(_unpacked(x1), _unpacked(x2))
+    a = _unpacked(x1).mT if transpose_x1 else _unpacked(x1)
+    b = _unpacked(x2).mT if transpose_x2 else _unpacked_weight(x2, a.shape[-1])
     require_product(x1=a, x2=b)
     batch, (rows, depth), columns = (
         rules.broadcast_shapes(a.shape[:-2], b.shape[:-2]),
@@ -205,7 +209,8 @@ def quant_matmul_v5(
     if bias is not None:
         rules.has_shape("bias", bias, *dict.fromkeys([(columns,), (1, columns), (*batch, 1, columns)]))
     if x1_scale is not None and min(x1_scale.ndim, x2_scale.ndim) > 1:
-        result = _grouped_product(a, b, *turned(x1_scale, x2_scale), group_size)
+        scales = x1_scale.mT if transpose_x1 else x1_scale, x2_scale.mT if transpose_x2 else x2_scale
+        result = _grouped_product(a, b, *scales, group_size)
         if bias is not None:
             rules.one_of("bias.dtype", bias.dtype, CHIP_FLOATS)
         return xp.astype(result if bias is None else result + bias, dtype)
@@ -244,11 +249,12 @@ def weight_quant_batch_matmul_v2(
     """`x @ ((weight + antiquant_offset) * antiquant_scale) + bias`, for int8 or packed int4 weights.
 
     Scales go by tensor, by column, or by column and group of rows. The weights are rounded to the type of `x`
-    once they are scaled. With `quant_scale` the result is scaled, offset and rounded to int8.
+    once they are scaled. With `quant_scale` the result is scaled, offset and rounded to int8. Packed weights
+    are [k, n / 8], or [k / 8, n] as the transposed view of [n, k / 8].
     """
     for name, each in (("x", x), ("weight", weight)):
         rules.has_rank(name, each, 2)
-    weight, group = _unpacked(weight), antiquant_group_size
+    weight, group = _unpacked_weight(weight, x.shape[1]), antiquant_group_size
     require_product(x=x, weight=weight)
     depth, columns = weight.shape
     rules.at_least("antiquant_group_size", group, 0)

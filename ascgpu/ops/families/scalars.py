@@ -14,7 +14,11 @@ def held(name: str, number: float, dtype: DType) -> Tensor:
     return xp.astype(number, xp.working_type(dtype))
 
 
+def require_storable(name: str, number: complex, dtype: DType) -> None:
+    rules.require(dtype.kind == "complex" or not number.imag, f"`{name}` is {number}, and {dtype} is real")
+
+
 def filling(name: str, number: complex, dtype: DType) -> Tensor:
     """A number that is to be stored, converted as `Cast` would, except that it keeps any imaginary part."""
-    rules.require(dtype.kind == "complex" or not number.imag, f"`{name}` is {number}, and {dtype} is real")
+    require_storable(name, number, dtype)
     return xp.astype(number, dtype)

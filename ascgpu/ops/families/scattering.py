@@ -11,7 +11,7 @@ from ..lazy.tensor import Tensor
 from ..parameters import Factor, Indices, Mask, Value
 from ..table import CHIP_FLOATS, COMPLEX, REALS, Typing, operator
 from .indexing import Subscript, along, by_coordinates, by_subscripts, corner, selection, with_an_axis
-from .padding import require_storable
+from .scalars import filling
 from .shapes import stretched
 
 _SCATTERED = (*REALS, *COMPLEX)
@@ -44,19 +44,35 @@ def scatter_add(self: Tensor, dim: int, index: Indices, src: Tensor) -> Tensor:
 @operator("ScatterValue", _SCATTERED, Typing.SAME, in_place=True)
 def scatter_value(self: Tensor, dim: int, index: Indices, value: Value, reduce: int = 0) -> Tensor:
     """`scatter` with one value for every index."""
-    require_storable(value, self)
-    return scatter(self, dim, index, xp.full(index.shape, value, self.dtype), reduce)
+    return scatter(
+        self, dim, index, xp.broadcast_to(filling("value", value, self.dtype), index.shape), reduce
+    )
+
+
+def _dealt(name: str, mask: Tensor, values: Tensor, axis: int, least: int) -> Tensor:
+    """`axis` gives way to the mask's axes, whose true places take the slices along it in turn.
+
+    There must be from `least` such places to as many as there are slices.
+    """
+    counts = xp.cumulative_sum(xp.astype(xp.reshape(mask, [-1]), int64), 0).stored
+    total = counts[-1:] if mask.size else xp.full([1], 0, int64)
+    xp.require_within(f"sum({name})", total, least, values.shape[axis])
+    shape = replaced(values.shape, axis, *mask.shape)
+    if not values.size:
+        return xp.full(shape, 0, values.dtype)
+    return xp.reshape(xp.take(values, xp.maximum(counts - 1, 0), axis), shape)
 
 
 def _masked_put(x: Tensor, axis: int, mask: Tensor, values: Tensor, accumulate: bool) -> Tensor:
     """The mask's axes begin at `axis`."""
-    before, after = x.shape[:axis], x.shape[axis + mask.ndim :]
-    rules.has_shape(f"indices[{axis}]", mask, x.shape[axis : axis + mask.ndim])
-    problem = "`values` that differ from one place of a mask to the next are not implemented"
-    rules.require(values.ndim <= len(after) or values.shape[-len(after) - 1] == 1, problem)
-    values = xp.reshape(
-        stretched("values", values, (*before, 1, *after)), (*before, *[1] * mask.ndim, *after)
-    )
+    name, before, after = f"indices[{axis}]", x.shape[:axis], x.shape[axis + mask.ndim :]
+    rules.has_shape(name, mask, x.shape[axis : axis + mask.ndim])
+    count = values.shape[-len(after) - 1] if values.ndim > len(after) else 1
+    values = stretched("values", values, (*before, count, *after))
+    if count == 1:
+        values = xp.reshape(values, (*before, *[1] * mask.ndim, *after))
+    else:
+        values = _dealt(name, mask, values, len(before), least=count)
     return xp.where(
         xp.reshape(mask, (*mask.shape, *[1] * len(after))), x + values if accumulate else values, x
     )
@@ -72,8 +88,7 @@ def index_put_impl(
 ) -> Tensor:
     """`self[indices] = values` as in NumPy, or `+=` with `accumulate`; None stands for a whole dimension.
 
-    A boolean mask must be the only index, with the same values for each place that it selects.
-    Indices are checked whatever `unsafe` says.
+    A boolean mask must be the only index. Indices are checked whatever `unsafe` says.
     """
     given = [(axis, each) for axis, each in enumerate(indices) if each is not None]
     if len(given) == 1 and given[0][1].dtype is bool_:
@@ -105,10 +120,11 @@ def index_copy(self: Tensor, dim: int, index: Indices, source: Tensor) -> Tensor
 def index_fill(self: Tensor, dim: int, index: Indices, value: Value) -> Tensor:
     """`self` with `value` throughout the slices along `dim` that `index` names, from the end if negative."""
     rules.has_rank("index", index, 0, 1)
-    require_storable(value, self)
     x, axis = with_an_axis(self), rules.axis("dim", dim, self.ndim)
     chosen = selection(x, {axis: xp.checked_index("index", index, x.shape[axis], negative=True)})
-    return xp.reshape(chosen.write(xp.full(chosen.shape, value, x.dtype)), self.shape)
+    return xp.reshape(
+        chosen.write(xp.broadcast_to(filling("value", value, x.dtype), chosen.shape)), self.shape
+    )
 
 
 @operator("ScatterNd", (bool_, *CHIP_FLOATS), Typing.SAME)
@@ -147,13 +163,8 @@ def inplace_scatter_update(data: Tensor, indices: Indices, updates: Tensor, axis
 @operator("InplaceMaskedScatter", REALS, Typing.SAME, outputs=["self"])
 def inplace_masked_scatter(self: Tensor, mask: Mask, source: Tensor) -> Tensor:
     """Write the elements of `source`, one after another, into `self` where `mask` is true."""
-    chosen = xp.reshape(stretched("mask", mask != 0, self.shape), [-1])
-    counts = xp.cumulative_sum(xp.astype(chosen, int64), 0).stored
-    xp.require_within("sum(mask)", counts[-1:], 0, source.size)
-    if not source.size:
-        return self
-    values = xp.take(xp.reshape(source, [-1]), xp.maximum(counts - 1, 0), 0)
-    return xp.reshape(xp.where(chosen, values, xp.reshape(self, [-1])), self.shape)
+    chosen = stretched("mask", mask != 0, self.shape)
+    return xp.where(chosen, _dealt("mask", chosen, xp.reshape(source, [-1]), 0, least=0), self)
 
 
 @operator("EmbeddingDenseBackward", CHIP_FLOATS, Typing.SAME)

@@ -142,6 +142,10 @@ def repeat_interleave_with_dim(self: Tensor, repeats: Indices, dim: int, output_
     axis = existing_axis(dim, self)
     rules.at_least("output_size", output_size, 0)
     counts = stretched("repeats", xp.astype(repeats, int64), [self.shape[axis]])
+    if repeats.size == 1 and counts.size and output_size % counts.size == 0:
+        each = output_size // counts.size
+        xp.require_within("repeats", repeats, each, each)
+        return repeat_interleave_int_with_dim(self, each, dim, output_size)
     xp.require_within("repeats", counts, 0, output_size)
     xp.require_within("sum(repeats)", xp.sum(counts), output_size, output_size)
     # An output's source is the number of runs that end at or before it.

@@ -54,14 +54,13 @@ def slides_over(
     pads: Sequence[tuple[int, int]],
     ceil_mode: bool = False,
 ) -> list[Slide]:
-    """With `ceil_mode` a last window may overhang, so long as it starts before the elements end."""
+    """With `ceil_mode` a last window may overhang."""
     slides = []
     for length, size, step, dilation, (before, after) in zip(
         x.shape[-len(sizes) :], sizes, steps, dilations, pads, strict=True
     ):
         padded, reach = before + length + after, (size - 1) * dilation + 1
         places = (padded - reach + (step - 1) * ceil_mode) // step + 1
-        places -= ceil_mode and (places - 1) * step >= before + length
         rules.require(
             places > 0,
             f"`{name}` has an axis of {padded} with its padding, which must hold a window of {reach}",

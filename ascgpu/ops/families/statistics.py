@@ -13,9 +13,20 @@ from ..table import CHIP_FLOATS, INTEGERS, operator
 from .reductions import kept, reduced_axes
 
 
+def _level(x: Tensor, axes: Sequence[int]) -> Tensor:
+    """Each row's first element if its middle one is close to it, and so not for an outlier or an infinity."""
+    first = middle = x
+    for axis in axes:
+        half = x.shape[axis] // 2
+        first, middle = xp.narrow(first, axis, slice(1)), xp.narrow(middle, axis, slice(half, half + 1))
+    return xp.where(abs(first - middle) * 64 < abs(first), first, 0)
+
+
 def moments(x: Tensor, axes: Sequence[int], correction: int = 0) -> tuple[Tensor, Tensor]:
     """The mean and the variance, with the axes kept. It takes two passes, because one would cancel."""
-    mean = xp.mean(x, axes, keepdims=True)
+    # In a row that hardly varies, the rounding of a plain sum would pass for a deviation.
+    level = _level(x, axes) if x.size else 0
+    mean = level + xp.mean(x - level, axes, keepdims=True)
     deviation = x - mean
     return mean, xp.sum(deviation * deviation, axes, keepdims=True) / max(
         0, xp.count_of(x, axes) - correction

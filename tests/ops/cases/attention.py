@@ -97,6 +97,7 @@ def fused(
     num_key_value_heads=0,
     block_size=0,
     softmax_lse_flag=False,
+    quant_offset2=None,
     **sparsity,
 ):
     layouts, packed = input_layout.split("_"), "T" in input_layout
@@ -258,11 +259,12 @@ CASES = {
         incremental,
         [
             listed(TOKEN, KV, U(1, 4, 1, 9), mask(2, 9), actual_seq_lengths=[9, 6], **BNSD),
-            listed(TOKEN, U(5, 4, 16), blocktable=table([3, 0, 4], [1, -1, -1]), **PAGED),
+            listed(TOKEN, U(5, 4, 16), blocktable=table([3, 0, 4], [1, -1, -1]), quant_offset2=U(0), **PAGED),
             Call(U(2, 1, 16), *[[U(1, 7, 16), U(1, 3, 16)]] * 2, num_heads=2, only=FLOAT16),
         ],
         rejects=[
             (listed(Q, KV, **BNSD), "its S in BNSD must be 1"),
+            (listed(TOKEN, KV, None, mask(2, 5, 9), **BNSD), "must have one row for a single token"),
             (Call(TOKEN, [KV] * 3, [KV] * 3, **BNSD), "`len(key)` is 3; it can be 1 or 2"),
             (Call(TOKEN, [KV], [KV] * 2, **BNSD), "`len(value)` is 2"),
             (Call(U(2, 1, 8), [U(1, 3, 8)] * 2, [U(1, 3, 8), U(1, 3, 4)]), "must have one head size"),
@@ -312,6 +314,15 @@ CASES = {
         ],
         rejects=[
             (listed(Q, KV, query_rope=Q, **BNSD), "`query_rope` is not implemented"),
+            (listed(Q, KV, actual_shared_prefix_len=[1], **BNSD), "`actual_shared_prefix_len` is not"),
+            (
+                listed(TOKEN, KV, None, mask(1, 1, 2048, 2048), sparse_mode=3, **BNSD),
+                "`atten_mask` has shape [1, 1, 2048, 2048], and must have one row",
+            ),
+            (
+                listed(TOKEN, KV, None, CAUSAL, sparse_mode=3, **BNSD),
+                "`atten_mask` has shape [2048, 1, 2048]",
+            ),
             (listed(Q, KV, antiquant_mode=2, **BNSD), "`antiquant_mode` is 2"),
             (listed(Q, KV, block_table=table([0], [1]), **BNSD), "`block_size` is 0"),
         ],

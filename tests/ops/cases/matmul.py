@@ -1,4 +1,5 @@
 import numpy as np
+from ml_dtypes import bfloat16
 
 from tests.support.operator_cases import Call, Case, T
 
@@ -29,9 +30,16 @@ def addmm(self, left, right, beta=1, alpha=1, cube_math_type=0):
     return (beta * self if beta else 0) + alpha * matmul(left, right, cube_math_type)
 
 
+def baddbmm(self, left, right, beta=1, alpha=1, cube_math_type=0):
+    """No mode rounds bfloat16s, which are known here by their values."""
+    narrow = cube_math_type and (left == left.astype(bfloat16)).all()
+    return addmm(self, left, right, beta, alpha, 0 if narrow else cube_math_type)
+
+
 # Rounding takes the first two rows to 0, with ties to even. Only float16 overflows in the third.
 ROUNDED = T(values=[[1 + 2**-11, -1], [1 + 3 * 2**-11, -1 - 2**-9], [1e5, 0], [np.nan, 0], [np.inf, 0]])
 THOUSANDS = T(values=[[1024, 2048], [1024, 2048]])
+BEYOND_FLOAT16 = T((1, 3, 3), 1e5, 2e5, "bfloat16")
 SQUARE = U(4096, 4096)
 
 CASES = {
@@ -85,15 +93,20 @@ CASES = {
             Call(U(7), U(1, 37), U(37, 7)),
             Call(U(3, 1, special=[np.nan]), U(3, 5), U(5, 4), 0, only=FLOAT32),
             Call(U(3, 4), U(3, 0), U(0, 4), 2, only=FLOAT32),
+            Call(U(4), U(3, 5, dtype="float16"), U(5, 4, dtype="float16"), only=FLOAT32),
         ],
-        rejects=[(Call(U(3, 5), U(1, 4), U(4, 5)), "`self` has shape [3, 5]")],
+        rejects=[
+            (Call(U(3, 5), U(1, 4), U(4, 5)), "`self` has shape [3, 5]"),
+            (Call(U(3), *[U(3, 3, dtype="bfloat16")] * 2, 1, 1, 2), "is 2; for bfloat16 it can be"),
+        ],
         large=Call(U(4096), SQUARE, SQUARE),
     ),
     "Baddbmm": Case(
-        addmm,
+        baddbmm,
         [
             Call(U(3, 13, 7), U(3, 13, 37), U(3, 37, 7), -1.5, 0.25),
             Call(U(5, 1), U(2, 5, 9), U(1, 9, 4), 1, 1, 2, only=FLOAT32),
+            Call(U(3), BEYOND_FLOAT16, BEYOND_FLOAT16, 1, 1, 2, only=FLOAT32),
         ],
         rejects=[(Call(U(3, 5), U(3, 4), U(1, 4, 5)), "`batch1` has 2 dimensions")],
         large=Call(U(64, 512, 512), U(64, 512, 512), U(64, 512, 512)),

@@ -144,6 +144,8 @@ CASES = {
             Call(T((3, 5, 129), special=[np.inf, np.nan]), [129], T((129,)), T((129,))),
             Call(T((3, 5, 7)), [5, 7], None, T((5, 7), dtype=F32), 0.5),
             Call(T((3, 64), 99, 101), [64], only=FIRST),
+            Call(T(values=[[10.1] * 768, [1000.1] * 768, [1e30] * 768]), [768], eps=1e-12, only=FIRST),
+            Call(T(values=[[np.inf] * 768, [1e6] + [0.1] * 767]), [768], only=FIRST),
             Call(T((3, 1)), [1], only=FIRST),
             Call(T((0, 8)), [8], only=FIRST),
         ],

@@ -18,7 +18,7 @@ def spans(length, size, step, before, after, ceil_mode, dilation=1):
     reach = (size - 1) * dilation + 1
     count = (math.ceil if ceil_mode else math.floor)((length + before + after - reach) / step) + 1
     starts = [turn * step - before for turn in range(count)]
-    starts = [each for each in starts if each < length or not ceil_mode]
+    starts = [each for each in starts if each < length]
     return [range(each, min(each + reach, length + after), dilation) for each in starts]
 
 
@@ -108,6 +108,7 @@ CASES = {
             Call(T((2, 3, 11, 14), -100, 100, special=SPECIAL), [3, 2], [2, 1], 0, [1, 0, 2, 1]),
             Call(T((3, 8, 7), -9, -1), 3, 2, ceil_mode=1),
             Call(T((2, 5, 5)), 2, 2, 0, 1, 1, 1, only=FLOAT32),
+            Call(T((2, 4, 5)), 2, [2, 1], 0, [0, 0, 2, 2], only=FLOAT32),
             Call(T((0, 2, 4, 4)), 2, only=FLOAT32),
         ],
         rejects=[

@@ -50,6 +50,7 @@ def quant_matmul(
     x1_scale,
     x2_scale,
     x2_offset=None,
+    y_offset=None,
     bias=None,
     transpose_x1=False,
     transpose_x2=False,
@@ -60,6 +61,7 @@ def quant_matmul(
     (scale, offset), tiled = scale_and_offset(x2_scale, x2_offset), x2_scale.ndim > 1
     a, x1_scale = (a.mT, x1_scale.mT if tiled else x1_scale) if transpose_x1 else (a, x1_scale)
     b, scale = (b.mT, scale.mT if tiled else scale) if transpose_x2 else (b, scale)
+    b = b if b.shape[-2] == a.shape[-1] else unpacked(x2.mT).mT
     if tiled:
         down, across, deep = (group_size >> shift & 0xFFFF for shift in (32, 16, 0))
         a = a * x1_scale.repeat(down, 0).repeat(deep, 1)[: len(a), : len(b)]
@@ -85,8 +87,9 @@ def weight_quant(
     def by_row(factors):
         return factors.repeat(antiquant_group_size, 0)[: len(weight)] if antiquant_group_size else factors
 
+    weight = unpacked(weight) if len(weight) == x.shape[1] else unpacked(weight.T).T
     offset = 0 if antiquant_offset is None else by_row(antiquant_offset)
-    result = x @ ((unpacked(weight) + offset) * by_row(antiquant_scale)) + (0 if bias is None else bias)
+    result = x @ ((weight + offset) * by_row(antiquant_scale)) + (0 if bias is None else bias)
     if quant_scale is None:
         return result
     scale, offset = scale_and_offset(quant_scale, quant_offset)
@@ -185,7 +188,10 @@ CASES = {
                 transpose_x2=True,
                 group_size=2 << 32 | 4 << 16 | 32,
             ),
-            product((0, 8), (8, 3), None, scales(3)),
+            product((0, 8), (8, 3), None, scales(3), y_offset=scales(0)),
+            Call(
+                ints(5, 2, dtype=None), ints(2, 7, dtype=None), None, scales(7), dtype="int32", only=["int32"]
+            ),
         ],
         rejects=[
             (product((3, 8), (7, 4), None, scales(4)), "`x1` [3, 8] has rows of 8"),
@@ -218,6 +224,12 @@ CASES = {
             Call(X, WEIGHT, scales(9, dtype=None), T((9,)), bias=T((9,), dtype="float32")),
             Call(X, WEIGHT, scales(3, 9, dtype=None), T((3, 9)), antiquant_group_size=32),
             Call(T((1, 70), -1, 1), ints(70, 2, dtype="int32"), scales(1, dtype=None)),
+            Call(
+                T((3, 64), -1, 1),
+                ints(8, 5, dtype="int32"),
+                scales(2, 5, dtype=None),
+                antiquant_group_size=32,
+            ),
             Call(X, WEIGHT, T(values=[2**-7]), None, packed([20], 3), only=FLOAT16),
         ],
         rejects=[

@@ -6,6 +6,7 @@ from tests.ops.cases.shapes import BLOCK, moving
 from tests.support.operator_cases import Call, Case, T
 
 EVERYWHERE, SOME_ROWS = below(4096, 4096, 4096), below(4096, 4096)
+FOUR_OF_SIX = T(values=[[0, 1, 1], [1, 0, 1]], dtype=np.bool_)
 
 
 def mask(*shape):
@@ -115,12 +116,16 @@ CASES = {
             Call(BLOCK, [below(5, 6), None, below(9, 6)], T((6, 7))),
             Call(BLOCK, [mask(5, 7, 9)], T(())),
             Call(BLOCK, [None, mask(7)], T((5, 1, 9)), True),
+            Call(T((5, 2, 3, 7)), [None, FOUR_OF_SIX], T((4, 7)), True),
+            Call(T((2,)), [T(values=[0, 0], dtype=np.bool_)], T((0,)), only=FIRST),
             Call(BLOCK, [below(5, 0)], T(()), only=FIRST),
         ],
         rejects=[
             (Call(T((3,)), [at([0, 3])], T(())), "`indices[0]` holds 3"),
             (Call(T((3,)), [at([0, 1])], T((3,))), "`values` has shape [3], and must broadcast to [2]"),
-            (Call(T((3,)), [mask(3)], T((2,))), "`values` that differ"),
+            (Call(T((2, 3)), [FOUR_OF_SIX], T((3,))), "`sum(indices[0])` holds 4"),
+            (Call(T((2, 3)), [FOUR_OF_SIX], T((5,))), "`sum(indices[0])` holds 4"),
+            (Call(T((0,)), [mask(0)], T((2,))), "`sum(indices[0])` holds 0"),
             (Call(T((3,)), [mask(2)], T(())), "`indices[0].shape` is [2]"),
             (Call(T((3, 3)), [mask(3), mask(3)], T(())), "`indices[0]` is a mask"),
         ],

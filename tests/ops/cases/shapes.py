@@ -149,6 +149,8 @@ CASES = {
         ],
         rejects=[
             (Call(T((2,)), counts(1, 2), 0, 4), "`sum(repeats)` holds 3"),
+            (Call(T((2,)), counts(3), 0, 4), "`repeats` holds 3"),
+            (Call(T((2,)), counts(2), 0, 5), "`sum(repeats)` holds 4"),
             (Call(T((2,)), counts(-1, 2), 0, 1), "`repeats` holds -1"),
             (Call(T((2,)), counts(1, 1, 1), 0, 3), "`repeats` has shape [3]"),
             (Call(T((2,)), counts(1), 0, -1), "`output_size` is -1"),
