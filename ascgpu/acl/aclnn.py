@@ -60,7 +60,7 @@ class _Tensors:
             raise invalid(
                 f"`{name}` has format {tensor.format.name}, which is not implemented; use {allowed}"
             )
-        bindings.append(Binding(name, tensor.address, tensor.offset * dtype.size))
+        bindings.append(Binding(name, tensor.address, tensor.offset * dtype.size, tensor))
         return Layout(dtype, tensor.shape, tensor.strides)
 
 

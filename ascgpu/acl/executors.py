@@ -36,6 +36,7 @@ class Binding:
     address: int | None
     offset: int
     """In bytes."""
+    tensor: aclTensor | None = None
 
 
 @dataclass(eq=False)
@@ -131,7 +132,11 @@ def _rebind(executor: aclOpExecutor, binding: Binding | None, tensor: aclTensor 
     if addr is None:
         raise AclError(Status.ACLNN_ERR_INNER_NULLPTR, "`addr` is None")
     require(integer("addr", addr, 1, INVALID) % _ALIGNMENT == 0, f"`addr` is not a multiple of {_ALIGNMENT}")
-    binding.address = tensor.address = int(addr)
+    require(tensor is binding.tensor, f"this is not the one that was `{binding.name}` in the first phase")
+    tensor.address = int(addr)
+    for each in executor.bindings:
+        if each.tensor is tensor:
+            each.address = tensor.address
 
 
 def _setters(side: str, *groups: str) -> dict[str, Any]:

@@ -38,6 +38,7 @@ class Library(ABC):
     """The fewest terms of a fold that are worth giving one of those."""
     short: int
     """The longest row that is not worth a loop of its own."""
+    has_atomics = False
     products: tuple[tuple[DType, DType], ...] = ((float32, float32), (float64, float64))
     """The types that it multiplies, each with a type that it can store the product as."""
 

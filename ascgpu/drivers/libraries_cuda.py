@@ -54,7 +54,7 @@ def _without_lone_batches(matrices: Layout) -> Layout:
 
 class CudaLibrary(Library):
     block = 1 << 28
-    grain, short = 32, 15
+    grain, short, has_atomics = 32, 15, True
     products = (*Library.products, *((each, to) for each in (float16, bfloat16) for to in (each, float32)))
 
     def __init__(self, driver: Driver) -> None:

@@ -86,15 +86,19 @@ class Fold(Expr):
 
 
 def identity(how: Op, dtype: DType) -> Expr:
-    """What folding nothing gives."""
+    """What changes no value that it is combined with, not even the sign of a zero."""
     if how in (ops.ADD, ops.MULTIPLY):
-        return const(int(how is ops.MULTIPLY), dtype)
+        return const(-0.0 if how is ops.ADD else 1.0, dtype)
     limits = dtype.limits if dtype.is_integer else (-inf, inf)
     return const(limits[how in (ops.MINIMUM, ops.FLOAT_MINIMUM)], dtype)
 
 
 class Write(NamedTuple):
-    """Every point reads before it writes. An indexed target is written in the order of the row's points."""
+    """Every point reads before it writes. An indexed target is written in the order of the row's points.
+
+    Only on a device with atomics, and in a sweep with no folded axes: rows may clash if they add or take a
+    maximum, and a point whose index is negative writes nothing.
+    """
 
     target: Element
     value: Expr

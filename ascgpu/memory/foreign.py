@@ -20,7 +20,9 @@ def _torch(value: Any) -> Any:
 def borrow(name: str, value: Any) -> Any:
     if isinstance(value, np.ma.MaskedArray if "numpy.ma" in sys.modules else ()):
         raise TypeError(f"`{name}` is a masked array, whose mask would be lost; fill it first")
-    if isinstance(value, np.ndarray | np.generic):
+    if isinstance(value, np.generic):
+        return np.broadcast_to(value, ())  # which is read-only, as the scalar is
+    if isinstance(value, np.ndarray):
         return np.asarray(value)
     if home_of(value):
         return value

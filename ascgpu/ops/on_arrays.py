@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from inspect import Parameter as Declared
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from ..errors import AclError, type_name
 from ..memory import foreign
 from ..memory.arrays import is_writable, move
 from ..runtime.selection import current_backend
+from .overlap import require_apart
 from .parameters import Kind, Parameter
 from .plans import PLANS, Plan, remember, scratch
 from .rules import blamed, invalid
@@ -86,6 +88,8 @@ class _Caller:
             arrays.target(plan.slots, *each, addresses) for each in zip(plan.results, targets, strict=True)
         ]
         plan.check_outputs(addresses)
+        if arrays.away:
+            arrays.check_outputs()
         _workspace, address = scratch(backend, plan.workspace, None) if plan.workspace else (None, 0)
         plan.run([*addresses, address], None)
         if arrays.away:
@@ -141,6 +145,7 @@ class _Arrays:
     def __init__(self, driver: Driver, key: list[Any]) -> None:
         self.driver, self.key = driver, key
         self.brought: list[Any] = []
+        self._written: list[tuple[str, Any]] = []
         self.away: dict[int, tuple[Any, Any]] = {}
         """By the id of what stands in for it: the caller's array, and that as NumPy's or CuPy's."""
 
@@ -148,12 +153,7 @@ class _Arrays:
         if value is None:
             self.key.append(None)
             return None
-        if not (
-            type(value) is np.ndarray
-            and self.driver is HOST
-            and value.flags.aligned
-            and value.dtype.kind != "c"
-        ):
+        if not self._is_usable(value):
             value = self._resident(name, value, read)
         self.key += value.dtype, value.shape, value.strides
         self.brought.append(value)
@@ -166,6 +166,12 @@ class _Arrays:
             raise TypeError(f"`{name}` must be a list of arrays, not {type_name(values)}")
         self.key.append(len(values))
         return [self.bring(f"{name}[{index}]", each, read) for index, each in enumerate(values)]
+
+    def _is_usable(self, value: Any) -> bool:
+        """The quick answer. An aligned complex array can still have strides that split its elements."""
+        if type(value) is not self.driver.xp.ndarray or value.dtype.kind == "c":
+            return False
+        return bool(value.flags.aligned) if self.driver is HOST else move(value, self.driver) is value
 
     def _resident(self, name: str, value: Any, read: bool) -> Any:
         array = foreign.borrow(name, value)
@@ -201,19 +207,29 @@ class _Arrays:
             array = self.away.get(id(given), (given, given))[1]
             if not is_writable(array):
                 raise invalid(f"`{name}` is read-only")
-            if array is not given:
-                require_distinct(name, _layouts(name, array))
+            self._written.append((name, array))
         addresses.append(self.driver.address(given))
         return given
+
+    def check_outputs(self) -> None:
+        """The caller's own arrays must pass the checks that their stand-ins have."""
+        outputs = []
+        for name, array in self._written:
+            home, slot = home_of(array) or HOST, Slot(name, _layouts(name, array))
+            require_distinct(*slot)
+            outputs.append((home.address(array), slot))
+        for pair in combinations(outputs, 2):
+            require_apart(*pair)
 
     def hand_back(self, slot: Any, result: Any) -> Any:
         """A new array is of the kind that the call's first one is, and lives where that does."""
         if isinstance(slot, list):
             return [self.hand_back(*pair) for pair in zip(slot, result, strict=True)]
         is_new = all(result is not each for each in self.brought)
-        if result is None or id(self.brought[0] if is_new else result) not in self.away:
+        model = id(self.brought[0] if is_new else result)
+        if result is None or model not in self.away:
             return result
-        theirs, array = self.away[id(self.brought[0] if is_new else result)]
+        theirs, array = self.away[model]
         at_home = move(result, home_of(array) or HOST)
         if is_new:
             return foreign.like(theirs, at_home)

@@ -70,11 +70,12 @@ def test_a_repeatable_executor_is_rebound(device):
     for address in (first, second):
         acl.aclSetInputTensorAddr(executor, 0, x, address)
         acl.aclnnAdd(None, size, executor, None)
-    acl.aclSetTensorAddr(executor, 2, y, first)
+    acl.aclSetTensorAddr(executor, 2, y, first)  # which moves `other` too, as that is the same tensor
     acl.aclnnAdd(None, size, executor, None)
-    assert (download(out, 5), download(first, 5)) == ([12] * 4 + [0], [122] * 4 + [1])
+    assert (download(out, 5), download(first, 5)) == ([12] * 4 + [0], [12] * 4 + [1])
     fails(161002, "`index` is 1, and must be below 1", acl.aclSetOutputTensorAddr, executor, 1, y, out)
     fails(161002, "not a multiple of 32", acl.aclSetOutputTensorAddr, executor, 0, y, out + 4)
+    fails(161002, "not the one that was `out`", acl.aclSetOutputTensorAddr, executor, 0, x, out)
     fails(561103, "`tensor` is None", acl.aclSetOutputTensorAddr, executor, 0, None, out)
     fails(561103, "`executor` is None", acl.aclSetAclOpExecutorRepeatable, None)
     acl.aclDestroyAclOpExecutor(executor)

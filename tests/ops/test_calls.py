@@ -187,3 +187,17 @@ def test_calls_alike_but_for_addresses_or_alpha_are_kept_apart(backend):
         memory = np.arange(12, dtype=np.float32)
         ops.add(memory[4:8], memory[4:8], out=memory[start : start + 4])
         assert memory[start : start + 4].tolist() == [8, 10, 12, 14]
+
+
+def test_outputs_that_would_be_lost_are_refused(backend):
+    unaligned = np.zeros(33, np.uint8)[1:].view(np.int64)
+    with pytest.raises(ascgpu.AclError, match="`values` and `indices` overlap"):
+        ops.sort(np.arange(4), out=(unaligned, unaligned))
+    with pytest.raises(ascgpu.AclError, match="`self` is read-only"):
+        ops.inplace_adds(np.float32(1), 1)
+
+
+def test_columns_that_interleave_need_no_copy(interpreted, monkeypatch):
+    monkeypatch.delattr("ascgpu.ops.plans.Plan._copy")
+    table = np.arange(6).reshape(3, 2)
+    assert ops.inplace_add(table[:, 0], table[:, 1]).tolist() == [1, 5, 9]

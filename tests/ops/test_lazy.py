@@ -131,7 +131,7 @@ def test_windows_of_a_padded_tensor(backend):
 
 @pytest.mark.parametrize("axis", [0, 1])
 def test_picking_and_putting(backend, axis):
-    x, values = random((21, 23)), random((21, 23), seed=1)
+    x, values = (np.round(random((21, 23), seed=seed) * 64) for seed in range(2))  # so that sums are exact
     index = np.random.default_rng(0).integers(-21, 21, x.shape)
 
     def all_three(x, index, values):
@@ -238,3 +238,24 @@ def test_the_last_clashing_value_wins_whatever_the_strides(backend):
     for layout in (lambda a: a[::-1].copy()[::-1], np.asfortranarray):
         result = run(lambda x, i, v: xp.put(x, {0: i}, v), values[:1, :1], layout(index), layout(values))
         assert result.ravel().tolist() == [21, 22, 23]
+
+
+def test_many_rows_onto_few(backend):
+    x, values, index = np.zeros((7, 12), np.int64), np.arange(1200).reshape(100, 12), np.arange(100) ** 2 % 7
+
+    def both(x, index, values):
+        return xp.put(x, {0: index[:, None]}, values), xp.put(x, {0: index[:, None]}, values, "add")
+
+    replaced, added = run(both, x, index, values, outputs=2)
+    assert_close(added, (index == np.arange(7)[:, None]) @ values)
+    for place, row in zip(index, values, strict=True):
+        x[place] = row
+    assert_close(replaced, x)
+
+
+def test_long_running_sums_stay_accurate_and_keep_the_sign_of_zero(backend):
+    x = np.full(131071, 0.1, np.float32)
+    x[:2] = -0.0
+    result = run(lambda x: xp.cumulative_sum(x, 0), x)
+    assert_close(result, np.cumsum(x, dtype=float), rtol=1e-4, atol=0)
+    assert np.signbit(result[:2]).all()

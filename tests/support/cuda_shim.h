@@ -30,6 +30,15 @@ template <class T> T __shfl_xor_sync(unsigned members, T value, unsigned gap) {
 
 /* Relaxed, as in CUDA, so that ThreadSanitizer takes no ordering from them. */
 template <class T, class U> T atomicAdd(T *word, U value) { return __atomic_fetch_add(word, value, __ATOMIC_RELAXED); }
+template <class T> T add_floats(T *word, T value) {
+    T old, sum;
+    __atomic_load(word, &old, __ATOMIC_RELAXED);
+    do sum = old + value;
+    while (!__atomic_compare_exchange(word, &old, &sum, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+    return old;
+}
+inline float atomicAdd(float *word, float value) { return add_floats(word, value); }
+inline double atomicAdd(double *word, double value) { return add_floats(word, value); }
 template <class T, class U> T atomicExch(T *word, U value) { return __atomic_exchange_n(word, value, __ATOMIC_RELAXED); }
 template <class T> void atomicMax(T *word, T value) {
     T old = __atomic_load_n(word, __ATOMIC_RELAXED);

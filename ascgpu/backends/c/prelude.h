@@ -12,8 +12,6 @@ typedef double f64;
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
-#define FLOAT_MIN(a, b) (((a) < (b)) | ((a) != (a)) ? (a) : (b))
-#define FLOAT_MAX(a, b) (((a) > (b)) | ((a) != (a)) ? (a) : (b))
 #if CUDA || defined __FMA__ || defined __ARM_FEATURE_FMA
 #define MULTIPLY_ADD(a, b, c) __builtin_fmaf(a, b, c)
 #else
@@ -41,6 +39,12 @@ typedef double f64;
 #define RAISE(word, value) atomicMax(word, value)
 #define FENCE() __threadfence()
 #define PRODUCT INLINE
+#if __CUDA_ARCH__ >= 800
+INLINE f32 FLOAT_MIN(f32 a, f32 b) { asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b)); return a; }
+INLINE f32 FLOAT_MAX(f32 a, f32 b) { asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b)); return a; }
+#endif
+template <class T> INLINE T FLOAT_MIN(T a, T b) { return a < b || a != a ? a : b; }
+template <class T> INLINE T FLOAT_MAX(T a, T b) { return a > b || a != a ? a : b; }
 
 /* V lanes that move as one. Narrow ones stay packed in words, or each would take a whole register. */
 template <class T, int V, bool packed = (sizeof(T) < 4 && sizeof(T) * V >= 4)> struct __align__(sizeof(T) * V) Chunk {
@@ -98,6 +102,8 @@ template <class T> INLINE void store_in_lane_order(T *to, T value, u32 lanes) {
 #define POKE(word, value) __atomic_store_n(word, value, __ATOMIC_RELEASE)
 #define RAISE(word, value) for (i64 old = 0; old < (value) && !__atomic_compare_exchange_n(word, &old, value, 0, 0, 0);)
 #define FENCE()
+#define FLOAT_MIN(a, b) (((a) < (b)) | ((a) != (a)) ? (a) : (b))
+#define FLOAT_MAX(a, b) (((a) > (b)) | ((a) != (a)) ? (a) : (b))
 #ifdef __clang__
 #define PRODUCT OUTLINE
 #else

@@ -19,6 +19,8 @@ Array = NDArray[Any]
 _ARITHMETIC = frozenset({ops.ADD, ops.SUBTRACT, ops.MULTIPLY, ops.DIVIDE})
 _SHORT_ROW, _SMALL_WINDOW = 8, 128
 """NumPy is slower to fold these than to combine their slices."""
+_LONG_DOT = 1 << 14
+"""A dot product may have a single accumulator, so a longer one would lose accuracy."""
 
 
 class Call(NamedTuple):
@@ -90,7 +92,7 @@ def _fold(fold: Fold, sweep: Sweep) -> Call:
         locate = np.argmax if fold.locates.how in (ops.MAXIMUM, ops.FLOAT_MAXIMUM) else np.argmin
         return Call(lambda x: locate(rows(x), -1, keepdims=True).astype(kind), [fold.locates.value])
     is_dot = fold.how is ops.ADD and isinstance(value, Apply) and value.op is ops.MULTIPLY
-    if is_dot and len(row) == 1 and fold.dtype.kind == "float":
+    if is_dot and len(row) == 1 and row[0] <= _LONG_DOT and fold.dtype.kind == "float":
         dot = np.vecdot if sweep.along else partial(np.einsum, "...k,...k->...")
         return Call(lambda a, b: dot(rows(a), rows(b))[..., None], value.operands)
     axes = tuple(range(sweep.kept, len(sweep.shape)))

@@ -63,7 +63,8 @@ def _fold(how: Op, tensor: Tensor, axes: Sequence[int]) -> Tensor:
     """The folded axes are kept."""
     axes = [axis for axis in axes if tensor.shape[axis] != 1]
     if not tensor.size:
-        return _neutral(how, tensor, [1 if axis in axes else n for axis, n in enumerate(tensor.shape)])
+        shape = [1 if axis in axes else n for axis, n in enumerate(tensor.shape)]
+        return full(shape, 0, tensor.dtype) if how is ops.ADD else _neutral(how, tensor, shape)
     if not axes:
         return tensor
     x = tensor.lanes
@@ -165,9 +166,9 @@ def _run(how: Op, tensor: Tensor, axis: int) -> Tensor:
     each = _share(length, rows, along=False)
     if _runs_along(x.lanes, [axis]):
         library = TRACE.get().library
-        each = (
-            length if length < _LONG_ROW and rows * _RUN_TEAM >= library.lanes else library.grain * _RUN_GRAIN
-        )
+        alone = length < _LONG_ROW and rows * _RUN_TEAM >= library.lanes
+        each = length if alone else library.grain * _RUN_GRAIN
+        each = builtins.min(each, _LONG_COLUMN) if x.dtype.kind == "float" else each
     if length < 4 * each:
         return _whole(how, x.lanes, [axis], running=True)
     # Each part starts from the total of the parts before it.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
+from math import prod
 from typing import Literal
 
 from ...dtypes import int64, uint64
@@ -12,11 +13,17 @@ from ...ir import ops
 from ...ir.sweep import Element, Shape, Write
 from ..rules import broadcast_shapes, invalid, require
 from . import folds
+from .elementwise import where
 from .lanewise import astype, reinterpret, working_type
-from .movement import broadcast_to, reshape
+from .lanewise import indices as counting
+from .movement import broadcast_to, full, reshape
 from .storage import TRACE, Calling, Writing, domain_of, element_of, settled, store, view_of
 from .strides import replaced
 from .tensor import Lanes, Paired, Tensor, part_by_part
+
+_FEW_CLASHES = 16
+_PLACES_PER_STEP = 1 << 16
+"""A GPU fills about this many elements in the time that one thread takes for a dependent write."""
 
 
 def require_within(name: str, x: Tensor, low: int, high: int) -> None:
@@ -84,7 +91,7 @@ def put(
 ) -> Tensor:
     """`x` with `values` written where `pick` would read, or added or multiplied in.
 
-    Clashing values are taken in order. With `region`, only that leading corner of the other axes takes part.
+    Of clashing values the last stays. With `region`, only that leading corner of the other axes takes part.
     """
     if isinstance(x, Paired) and isinstance(values, Paired) and how != "multiply":
         return Paired(
@@ -98,9 +105,34 @@ def put(
     if not corner.size:
         return x
     shape, target = _indexed(corner.lanes, indices)
-    if all(shape):
-        value = settled(broadcast_to(astype(values, dtype), shape)).value
-        clashing = [axis for axis, stride in enumerate(target.along(len(shape))) if not stride]
-        write = Write(target, value, {"add": ops.ADD, "multiply": ops.MULTIPLY, None: None}[how])
-        target.buffer.jobs.append(Writing(domain_of(shape, clashing), [write]))
+    if not all(shape):
+        return result
+    value = settled(broadcast_to(astype(values, dtype), shape)).value
+    clashing = [axis for axis, stride in enumerate(target.along(len(shape))) if not stride]
+    row, library = prod(shape[axis] for axis in clashing), TRACE.get().library
+    if library.has_atomics and row > _FEW_CLASHES and prod(shape) < row * library.lanes:
+        # Too few rows to fill the device: their points go in any order, where the result allows.
+        if how == "add" and dtype.size >= 4:
+            clashing = []
+        elif how is None and (last := _is_last(corner.shape, indices, shape, clashing)) is not None:
+            index = where(last, astype(Lanes(shape, target.operands[0]), int64), -1)
+            target, clashing = replace(target, index=index.lanes.value), []
+    write = Write(target, value, {"add": ops.ADD, "multiply": ops.MULTIPLY, None: None}[how])
+    target.buffer.jobs.append(Writing(domain_of(shape, clashing), [write]))
     return result
+
+
+def _is_last(
+    places: Shape, indices: Mapping[int, Tensor], shape: Shape, clashing: Sequence[int]
+) -> Tensor | None:
+    """Whether each point is the last to name its place; None if finding out would take too much memory."""
+    row = tuple([extent if axis in clashing else 1 for axis, extent in enumerate(shape)])
+    grid = broadcast_shapes(row, *(each.shape for each in indices.values()))
+    places = tuple([extent if axis in indices or grid[axis] > 1 else 1 for axis, extent in enumerate(places)])
+    if prod(places) > min(TRACE.get().library.block, prod(row) * _PLACES_PER_STEP):
+        return None
+    turn = reshape(counting([prod(row)], 0), row)
+    latest = store(full(places, -1, turn.dtype))
+    target = _indexed(latest, indices)[1]
+    target.buffer.jobs.append(Writing(domain_of(grid, ()), [Write(target, turn.lanes.value, ops.MAXIMUM)]))
+    return pick(latest, indices) == turn

@@ -11,6 +11,7 @@ from functools import cached_property
 from math import prod
 
 from ....drivers.nvrtc import THREADS
+from ....ir import ops
 from ....ir.sweep import Element, Fold, Write
 from ..prelude import with_prelude
 from ..syntax import braces, c_type
@@ -196,6 +197,16 @@ class CudaSchedule(Schedule):
         name, lines = self._chunk(strip, write.target, "{1} = {0};", "if (EXISTS(v)) {1} = {0}.get(v);")
         strip.after += braces("if (live && turn == strip)", lines) if self._scans else lines
         return f"{name}.set(v, {self.text(strip, write.value)});"
+
+    def scatter(self, strip: Strip, write: Write, to: str, value: str) -> str:
+        (index,), dtype = write.target.operands, write.target.dtype
+        if self.folded or (write.how and dtype.size < 4) or write.how is ops.MULTIPLY:
+            return super().scatter(strip, write, to, value)
+        if write.how is None:
+            return f"if (EXISTS(v) && {self.text(strip, index)} >= 0) {to} = {value};"
+        kind = "u64" if dtype.size == 8 and dtype.is_integer and write.how is ops.ADD else c_type(dtype)
+        atomic = "atomicAdd" if write.how is ops.ADD else "atomicMax"
+        return f"{self.lane_exists}{atomic}(({kind} *)&{to}, ({kind}){value});"
 
     def accumulate(self, strip: Strip, fold: Fold, total: str) -> None:
         super().accumulate(strip, fold, total)

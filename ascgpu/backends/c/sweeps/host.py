@@ -9,8 +9,10 @@ from itertools import islice
 from math import prod
 from typing import TypeGuard
 
-from ....dtypes import float16
+from ....dtypes import bool_, float16, unsigned
+from ....formulas.elementary import spelled_out
 from ....ir import ops
+from ....ir.arithmetic import bitcast, cast, const
 from ....ir.expr import Apply, Expr, walk
 from ....ir.sweep import Element, Fold, Sweep, Write, is_fold
 from ..prelude import with_prelude
@@ -31,13 +33,21 @@ def _is_call(node: Expr) -> TypeGuard[Apply]:
     return isinstance(node, Apply) and node.op.name in ops.LIBRARY
 
 
+def _blend(condition: Expr, chosen: Expr, other: Expr) -> Expr:
+    """A choice by masks. gcc turns chains of `?:` into branches that it then cannot vectorise."""
+    if chosen.dtype is bool_:
+        return condition & chosen | ~condition & other
+    word = unsigned(chosen.dtype.size)
+    mask = -cast(condition, word)
+    return bitcast(bitcast(chosen, word) & mask | bitcast(other, word) & ~mask, chosen.dtype)
+
+
 def _declaration(call: Apply) -> str:
     kind, vector = c_type(call.dtype), "" if call.op in ops.EXACT else "VECTOR_MATHS "
     return f"{vector}{kind} {library_name(call)}({', '.join([kind] * len(call.arguments))});"
 
 
 class HostSchedule(Schedule):
-    spelled = ("exp", "erf", "erfc")
     geometry_names = ("tiles", "share", "rows", "columns")
 
     def __init__(self, sweep: Sweep) -> None:
@@ -139,6 +149,16 @@ class HostSchedule(Schedule):
     def _is_halves(self, node: Expr) -> bool:
         plain = isinstance(node, Element) and node.index is None and self.sweep.step(node) == 1
         return plain and node.dtype is float16
+
+    def respelled(self, node: Apply) -> Expr:
+        if node.op is ops.WHERE:
+            return _blend(*node.arguments)
+        if node.op is ops.CONVERT and node.arguments[0].dtype is bool_ and node.dtype.kind == "float":
+            return _blend(node.arguments[0], const(1, node.dtype), const(0, node.dtype))
+        if node.op in (ops.FLOAT_MINIMUM, ops.FLOAT_MAXIMUM):
+            a, b = node.arguments
+            return _blend((a < b if node.op is ops.FLOAT_MINIMUM else b < a) | (a != a), a, b)
+        return spelled_out(node, ("exp", "erf", "erfc"))
 
     def is_staged(self, strip: Strip, node: Expr) -> bool:
         converts = isinstance(node, Apply) and node.op is ops.CONVERT

@@ -14,7 +14,6 @@ from math import prod
 from typing import NamedTuple
 
 from ....dtypes import DType, bool_
-from ....formulas.elementary import spelled_out
 from ....ir.expr import Apply, Const, Expr, walk
 from ....ir.ops import Op
 from ....ir.sweep import Element, Fold, Number, Position, Sweep, Write, identity
@@ -52,8 +51,6 @@ def combined(how: Op, dtype: DType, left: str, right: str) -> str:
 
 
 class Schedule(ABC):
-    spelled: tuple[str, ...] = ()
-    """Library functions to replace by their formulas."""
     variant: object = None
     """What its code depends on besides the sweep's form."""
     lane_exists = ""
@@ -284,14 +281,17 @@ class Schedule(ABC):
 
     def _stores(self, strip: Strip, writes: Sequence[Write]) -> Iterator[str]:
         for write in writes:
-            target, value, how = write
+            target, value, _ = write
             if strip.scalar:
                 yield f"{self.at(target)} = {self.text(strip, value)};"
             elif target.index is None:
                 yield self.store(strip, write)
             else:
-                to, text = self._indexed(strip, target), self.text(strip, value)
-                yield f"{self.lane_exists}{to} = {combined(how, target.dtype, to, text) if how else text};"
+                yield self.scatter(strip, write, self._indexed(strip, target), self.text(strip, value))
+
+    def scatter(self, strip: Strip, write: Write, to: str, value: str) -> str:
+        result = combined(write.how, write.target.dtype, to, value) if write.how else value
+        return f"{self.lane_exists}{to} = {result};"
 
     def _indexed(self, strip: Strip, element: Element) -> str:
         assert element.index is not None
@@ -315,6 +315,10 @@ class Schedule(ABC):
                 strip.texts[node] = text
         return strip.texts[root]
 
+    def respelled(self, node: Apply) -> Expr:
+        """The same value in a form that suits the compiler better, or else the node itself."""
+        return node
+
     def is_staged(self, strip: Strip, node: Expr) -> bool:
         """Whether `define` gives this node without needing its operands."""
         return False
@@ -335,7 +339,7 @@ class Schedule(ABC):
             step = self.stride(node, self.sweep.lane_axis)
             return first if strip.scalar else f"{first} + ({kind}){self.lane_index()} * ({kind}){step}"
         assert isinstance(node, Apply)
-        formula = spelled_out(node, self.spelled)
+        formula = self.respelled(node)
         if formula is not node:
             return self.text(strip, formula)
         return operation(node, *(strip.texts[each] for each in node.arguments))
