@@ -17,7 +17,7 @@ from ..memory.space import FIRST_ADDRESS, PINNED_MEMORY
 from ..memory.transfers import Side
 from ..runtime.contexts import Context, current_context, working_context
 from ..runtime.selection import current_backend
-from ..runtime.streams import Stream
+from ..runtime.streams import Stream, wait_for_computing_streams
 from ..status import Status
 from .arguments import device_bytes, integer, invalid, member, within
 from .constants import VALUES, aclrtMemcpyKind
@@ -73,17 +73,15 @@ def _side(name: str, where: Any, nbytes: int, context: Context, *, written: bool
         raise invalid(f"`{name}` has {array.nbytes} bytes, and this needs {nbytes}")
     if written and not (is_writable(array) and array.flags.c_contiguous):
         raise invalid(f"`{name}` must be writable and C-contiguous")
-    driver, flat = home_of(array) or HOST, array.flags.c_contiguous
-    if not flat:
-        with driver.using(None):
-            array = array.copy("C")
+    driver, strided = home_of(array) or HOST, None if array.flags.c_contiguous else array
     address = driver.address(array)
     if driver is not HOST:
-        return Side(driver, address, context.device_id, array, None)
+        return Side(driver, address, context.device_id, array, None, strided)
     pinned = PINNED_MEMORY.find(address)
-    if pinned and pinned.room and nbytes <= pinned.room:
-        return _at_address(name, address, nbytes)
-    return Side(HOST, address, None, array, None)
+    consecutive = nbytes if strided is None else array.itemsize
+    if pinned and pinned.room and consecutive <= pinned.room:
+        return _at_address(name, address, consecutive)._replace(strided=strided)
+    return Side(HOST, address, None, array, None, strided)
 
 
 def _direction(target: Side, source: Side) -> Any:
@@ -111,16 +109,18 @@ def _count(count: int, limit_name: str, limit: int) -> int:
     return count
 
 
-def _after_default_stream() -> Context:
+def _after_earlier_work() -> Context:
     """The chip waits for nothing here. Waiting keeps a program that relies on its own order right."""
     context = current_context()
     if not THREAD.in_callback:
         context.default_stream.catch_up()
         context.default_stream.raise_failure()
+    wait_for_computing_streams()
     return context
 
 
 def _snapshot(source: Side, nbytes: int) -> Side:
+    source = transfers.gathered(source)
     content = bytes_at(source.address, nbytes).copy()
     return Side(HOST, HOST.address(content), None, content, None)
 
@@ -133,7 +133,7 @@ def _queue_copy(queue: Stream, target: Side, source: Side, rows: Rows, *, staged
 
 def aclrtMemcpy(dst: Any, destMax: int, src: Any, count: int, kind: int) -> None:
     """The two sides decide the direction, not `kind`."""
-    context = _after_default_stream()
+    context = _after_earlier_work()
     member("kind", kind, aclrtMemcpyKind)
     rows = Rows(_count(count, "destMax", destMax))
     transfers.copy(*_sides(dst, src, rows, context), rows)
@@ -175,6 +175,10 @@ def _sides_2d(
     dst: Any, src: Any, rows: Rows, kind: int, context: Context, *allowed: Any
 ) -> tuple[Side, Side]:
     chosen, (target, source) = member("kind", kind, aclrtMemcpyKind), _sides(dst, src, rows, context)
+    if source.strided is not None:
+        raise invalid(
+            "`src` must be C-contiguous, as `spitch` gives its layout; pass the array that it views"
+        )
     for what, direction in (
         ("`kind`", chosen),
         ("the direction of `src` and `dst`", _direction(target, source)),
@@ -188,7 +192,7 @@ def _sides_2d(
 
 def aclrtMemcpy2d(dst: Any, dpitch: int, src: Any, spitch: int, width: int, height: int, kind: int) -> None:
     """Copy `height` rows of `width` bytes to or from the host. The pitches count bytes too."""
-    context, rows = _after_default_stream(), _rows(dpitch, spitch, width, height)
+    context, rows = _after_earlier_work(), _rows(dpitch, spitch, width, height)
     transfers.copy(*_sides_2d(dst, src, rows, kind, context, *_TO_OR_FROM_HOST), rows)
 
 
@@ -208,7 +212,7 @@ def _filling(devPtr: Any, maxCount: int, value: int, count: int, context: Contex
 
 def aclrtMemset(devPtr: Any, maxCount: int, value: int, count: int) -> None:
     """Set `count` bytes to the low byte of `value`."""
-    transfers.fill(*_filling(devPtr, maxCount, value, count, _after_default_stream()))
+    transfers.fill(*_filling(devPtr, maxCount, value, count, _after_earlier_work()))
 
 
 def aclrtMemsetAsync(devPtr: Any, maxCount: int, value: int, count: int, stream: Stream | None) -> None:

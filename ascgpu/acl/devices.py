@@ -56,10 +56,10 @@ def aclrtGetDevice() -> int:
     return current_context().device_id
 
 
-def _set_device(deviceId: int) -> Device:
+def _open_device(deviceId: int, *, needs_user: bool) -> Device:
     refuse_in_callback()
     device = Process.devices.get(integer("deviceId", deviceId, 0, _BAD_DEVICE))
-    if device is None or not device.users:
+    if device is None or (needs_user and not device.users):
         checked_device("deviceId", deviceId)
         raise AclError(
             Status.ACL_ERROR_RT_CONTEXT_NULL, f"`deviceId` is {deviceId}, and that device is not set"
@@ -72,7 +72,7 @@ def aclrtResetDevice(deviceId: int) -> None:
     streams, waited = [], False
     while True:
         with Process.lock:
-            device = _set_device(deviceId)
+            device = _open_device(deviceId, needs_user=True)
             if device.users > 1:
                 device.users -= 1
                 return
@@ -80,14 +80,14 @@ def aclrtResetDevice(deviceId: int) -> None:
                 device.release()
                 break
             streams = device.streams
-        contexts.wait_for(streams)  # meanwhile another thread may set the device
+        contexts.wait_before_destroying(streams)  # meanwhile another thread may set the device
         waited = True
     contexts.raise_failures(streams)
 
 
 def aclrtResetDeviceForce(deviceId: int) -> None:
     """Free all that is on the device, whoever else uses it, and drop work that is held back."""
-    _set_device(deviceId).release()
+    _open_device(deviceId, needs_user=False).release()
 
 
 def aclrtSynchronizeDevice() -> None:
@@ -137,7 +137,7 @@ def aclrtDestroyContext(context: Context) -> None:
         raise invalid("`context` is a device's default one, which only aclrtResetDevice destroys")
     with Process.lock:
         streams = list(context.streams)
-    contexts.wait_for(streams)
+    contexts.wait_before_destroying(streams)
     context.destroy()
     contexts.raise_failures(streams)
 

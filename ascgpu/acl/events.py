@@ -94,8 +94,8 @@ def aclrtRecordEvent(event: Event, stream: Stream | None) -> None:
 
 def aclrtResetEvent(event: Event, stream: Stream | None) -> None:
     """Later waits wait for the next record."""
-    _stream_on_its_device(_synchronising(_event(event, Kind.WITH_FLAG)), stream)
-    event.reset()
+    queue = _stream_on_its_device(_synchronising(_event(event, Kind.WITH_FLAG)), stream)
+    event.reset(queue, current_backend().driver)
 
 
 def aclrtStreamWaitEvent(stream: Stream | None, event: Event) -> None:
@@ -118,6 +118,7 @@ def aclrtSynchronizeEventWithTimeout(event: Event, timeout: int) -> None:
         )
     if mark.stream and mark.failure is mark.stream.failure:
         mark.stream.raise_failure()
+    mark.raise_if_lost()
 
 
 def aclrtQueryEventStatus(event: Event) -> int:
@@ -144,6 +145,7 @@ def _timestamp(name: str, event: Event) -> Mark:
         raise AclError(
             Status.ACL_ERROR_RT_EVENT_NOT_COMPLETE, f"`{name}` has not been reached; synchronise it first"
         )
+    mark.raise_if_lost()
     return mark
 
 

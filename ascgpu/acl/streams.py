@@ -9,7 +9,13 @@ from typing import Any
 from ..drivers import Driver
 from ..errors import AclError, type_name
 from ..runtime import callbacks
-from ..runtime.contexts import current_context, refuse_in_callback, wait_for, working_context
+from ..runtime.contexts import (
+    current_context,
+    refuse_in_callback,
+    wait_before_destroying,
+    wait_for,
+    working_context,
+)
 from ..runtime.selection import current_backend
 from ..runtime.streams import Stream, Work
 from ..status import Status
@@ -61,8 +67,8 @@ def _created(stream: Stream) -> Stream:
 
 
 def aclrtDestroyStream(stream: Stream) -> None:
-    """It waits for the stream's work first."""
-    _created(stream).wait()
+    """It waits for the stream's work and callbacks first."""
+    wait_before_destroying([_created(stream)])
     stream.context.destroy_stream(stream)
     stream.raise_failure()
 
@@ -87,7 +93,11 @@ def aclrtSynchronizeStreamWithTimeout(stream: Stream | None, timeout: int) -> No
 
 def aclrtStreamQuery(stream: Stream | None) -> int:
     """An `aclrtStreamStatus`, in which complete is 0."""
-    return aclrtStreamStatus(not current_context().stream(stream).wait(0))
+    context = current_context()
+    is_idle = context.stream(stream).wait(0)
+    if is_idle and context.stopped_by:
+        raise context.refusal()
+    return aclrtStreamStatus(not is_idle)
 
 
 def aclrtSetStreamFailureMode(stream: Stream | None, mode: int) -> None:

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from ..errors import BackendError
 from .host_memory import LEDGER
 from .interface import ABORT, ALIGNMENT, ENTRY, Buffer, Compiler, Driver, Rows
+from .thread import after_fork
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ThreadPoolExecutor
@@ -180,8 +181,7 @@ def _helpers() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(THREADS, "ascgpu")
 
 
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_helpers.cache_clear)
+after_fork(_helpers.cache_clear)
 
 
 class _SignalWatch:

@@ -13,6 +13,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from .thread import hold_across_fork
+
 _LARGE = 1 << 26
 """From this size on, an allocation is worth asking the system again."""
 _CGROUPS, _MEMBERSHIP = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
@@ -63,6 +65,7 @@ def _in_cgroup(folder: Path, limit: str, use: str, reclaimable: tuple[str, ...])
 class Ledger:
     def __init__(self) -> None:
         self._lock = threading.Lock()
+        hold_across_fork(self._lock)
         self._total = self._claimed = 0
 
     def info(self) -> tuple[int, int]:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ..drivers import HOST, Buffer, Driver
 from ..drivers.host_memory import LEDGER
-from ..drivers.thread import selected_device
+from ..drivers.thread import hold_across_fork, selected_device
 
 FIRST_ADDRESS = 1 << 56
 _PAGE = 1 << 12
@@ -67,6 +67,7 @@ class Place(NamedTuple):
 class Allocations:
     def __init__(self) -> None:
         self._lock = threading.RLock()
+        hold_across_fork(self._lock)
         self._starts: list[int] = []
         self._live: list[Allocation] = []
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..drivers import HOST, Driver, Rows
 
@@ -19,6 +19,18 @@ class Side(NamedTuple):
     """What keeps it alive."""
     keeper: Driver | None
     """The driver whose queued work finishes before it is freed; None if the caller can drop it unseen."""
+    strided: Any = None
+    """A source array that is not C-contiguous. It is gathered only when the copy's turn comes."""
+
+
+def gathered(source: Side) -> Side:
+    """The source as consecutive bytes."""
+    if source.strided is None:
+        return source
+    with source.driver.using(None):
+        array = source.strided.copy("C")
+    source.driver.wait(None)  # the copy may be another GPU's
+    return Side(source.driver, source.driver.address(array), source.device, array, None)
 
 
 def copy(target: Side, source: Side, rows: Rows) -> None:
@@ -26,14 +38,17 @@ def copy(target: Side, source: Side, rows: Rows) -> None:
     driver = source.driver if target.driver is HOST else target.driver
     for each in {target.keeper or target.driver, source.keeper or source.driver}:
         each.synchronize()
+    source = gathered(source)
     _queue(target, source, rows, driver, None)
     driver.wait(None)
 
 
 def copy_in_order(target: Side, source: Side, rows: Rows, driver: Driver, stream: object) -> None:
     """Copy after a stream's earlier work. It is only queued where both sides are sure to outlast it."""
-    if any(side.driver is not HOST and side.keeper is not driver for side in (target, source)):
-        driver.wait(stream)  # another GPU's memory, or a CuPy array that any stream may be writing
+    # Another GPU's memory, or a CuPy array that any stream may be writing.
+    is_foreign = any(side.driver is not HOST and side.keeper is not driver for side in (target, source))
+    if is_foreign or source.strided is not None:
+        driver.wait(stream)
         return copy(target, source, rows)
     _queue(target, source, rows, driver, stream)
     if target.keeper is not driver or source.keeper is not driver:

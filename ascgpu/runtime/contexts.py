@@ -6,11 +6,11 @@ import threading
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ..drivers.thread import THREAD
+from ..drivers.thread import THREAD, hold_across_fork
 from ..errors import AclError, type_name
 from ..memory.space import GLOBAL_MEMORY
 from ..status import Status
-from .callbacks import forget_stream
+from .callbacks import forget_stream, wait_for_callbacks
 from .streams import Stream
 
 if TYPE_CHECKING:
@@ -26,6 +26,9 @@ class Process:
     devices: dict[int, Device] = {}  # noqa: RUF012
     default_device: int | None = None
     """The device of a thread that has selected none."""
+
+
+hold_across_fork(Process.lock)
 
 
 class Device:
@@ -180,6 +183,13 @@ def wait_for(streams: Iterable[Stream], deadline: float | None = None) -> None:
         raise AclError(Status.ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "`timeout` expired with work unfinished")
 
 
-def raise_failures(streams: Iterable[Stream]) -> None:
+def wait_before_destroying(streams: list[Stream]) -> None:
+    wait_for(streams)
     for stream in streams:
+        wait_for_callbacks(stream)
+
+
+def raise_failures(streams: Iterable[Stream]) -> None:
+    """A failure that stopped other streams comes before their refusals."""
+    for stream in sorted(streams, key=lambda stream: not stream.stops_on_failure):
         stream.raise_failure()

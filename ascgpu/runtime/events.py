@@ -10,7 +10,8 @@ from ..errors import AclError
 from ..status import Status
 from .contexts import Device, Process
 from .marks import Mark
-from .streams import CHANGED, Stream
+from .streams import Stream
+from .waiting import LOCK
 
 MAX_EVENTS = 65536
 """On one device, apart from those of kind `EX`."""
@@ -28,6 +29,8 @@ class Event:
         self.destroyed = False
         self.mark: Mark | None = None
         """What a wait issued now waits for: the last record, or a coming one. None if there is neither."""
+        self.recorded: Mark | None = None
+        """The last record, even after a reset."""
         self._unrecorded: deque[Mark] = deque()
         """Marks that streams wait for already, in the order that records will place them."""
         self._waits: set[object] = set()
@@ -44,14 +47,13 @@ class Event:
         return f"<aclrtEvent of device {self.device.id} at {id(self):#x}>"
 
     @property
-    def recorded(self) -> Mark | None:
-        mark = self.mark
-        return mark if mark and mark.promised else None
-
-    @property
     def complete(self) -> bool:
-        mark = self.mark
-        return mark.reached if mark else self.kind is Kind.EX
+        if (mark := self.recorded) is None:
+            return self.kind is Kind.EX
+        if not mark.reached:
+            return False
+        mark.raise_if_lost()
+        return not (mark.reset and mark.reset.reached)
 
     @property
     def waits_complete(self) -> bool:
@@ -60,19 +62,30 @@ class Event:
     def record(self, stream: Stream, driver: Driver) -> None:
         if stream.context.stopped_by:
             raise stream.context.refusal()
-        with CHANGED:
-            if self._unrecorded:
-                mark = self._unrecorded.popleft()
-            else:
-                mark = self.mark = Mark()
-        mark.place(stream, driver)
+        mark = None
+        try:
+            with LOCK:
+                if self._unrecorded:
+                    mark = self.recorded = self._unrecorded[0]
+                    del self._unrecorded[0]  # Ctrl-C could lose what `popleft` returns
+                else:
+                    mark = self.recorded = self.mark = Mark()
+            mark.place(stream, driver)
+        except BaseException:
+            if mark:
+                problem = "the event's record was interrupted or refused; record it again"
+                mark.abandon(AclError(Status.ACL_ERROR_RT_EVENT_NOT_COMPLETE, problem))
+            raise
 
-    def reset(self) -> None:
-        self.mark = None
+    def reset(self, stream: Stream, driver: Driver) -> None:
+        """Later waits need another record. Queries see it once the stream gets here."""
+        if mark := self.mark:
+            mark.reset = Mark().place(stream, driver)
+            self.mark = None
 
     def hold_back(self, stream: Stream, driver: Driver) -> None:
         """Have a stream wait for the last record. Only a resettable event waits for one that is to come."""
-        with CHANGED:
+        with LOCK:
             if self.mark is None and self.kind is Kind.WITH_FLAG:
                 self.mark = Mark()
                 self._unrecorded.append(self.mark)
@@ -81,32 +94,30 @@ class Event:
             return
 
         def follow(handle: object) -> None:
-            self._waits.discard(follow)
-            if stream.halted:
-                return
             self._last_awaited = mark
-            if mark.event is None:
-                raise AclError(
-                    Status.ACL_ERROR_RT_INVALID_HANDLE,
-                    "an event that this stream waited for was destroyed before it was recorded",
-                )
+            self._waits.discard(follow)
             mark.hold_back(driver, handle)
 
-        self._waits.add(follow)
+        def give_up(reason: AclError) -> None:
+            self._waits.discard(follow)
+
         try:
-            if mark.is_open:
-                stream.submit(driver, follow, always=True)
+            self._waits.add(follow)
+            if mark.is_open and not mark.lost:
+                stream.submit(driver, follow, give_up)
             else:
-                stream.defer(driver, follow, mark, always=True)
+                stream.defer(driver, follow, mark, give_up)
         except BaseException:
             self._waits.discard(follow)
             raise
 
     def destroy(self) -> None:
+        with LOCK:
+            for mark in self._unrecorded:
+                problem = "an event that this stream waited for was destroyed before it was recorded"
+                mark.abandon(AclError(Status.ACL_ERROR_RT_INVALID_HANDLE, problem))
         with Process.lock:
             self.destroyed = True
             if self in self.device.events:
                 self.device.events.remove(self)
                 self.device.limited_events -= self.kind is not Kind.EX
-        while self._unrecorded:
-            self._unrecorded.popleft().open()

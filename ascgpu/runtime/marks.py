@@ -5,7 +5,9 @@ from __future__ import annotations
 import itertools
 
 from ..drivers import HOST, Driver
-from .streams import Gate, Stream, wait_until
+from ..errors import AclError
+from .streams import Gate, Stream
+from .waiting import wait_until
 
 _serials = itertools.count()
 
@@ -13,14 +15,16 @@ _serials = itertools.count()
 class Mark(Gate):
     """It opens when the stream hands it to the driver, and is reached when the device gets there."""
 
-    promised = False
-    stream: Stream | None = None
     serial = 0
     driver: Driver = HOST
     event: object = None
     """The driver's."""
     failure: BaseException | None = None
     """What had failed on the stream by then."""
+    lost: AclError | None = None
+    """Why it opened without the work before it, if it did."""
+    reset: Mark | None = None
+    """Where its event is reset."""
 
     def place(self, stream: Stream, driver: Driver) -> Mark:
         """Put it after the stream's work so far."""
@@ -31,9 +35,19 @@ class Mark(Gate):
             finally:
                 self.open()
 
-        stream.submit(driver, record, always=True)
-        self.stream, self.serial, self.promised = stream, next(_serials), True
+        self.stream, self.serial = stream, next(_serials)
+        stream.submit(driver, record, self.abandon)
         return self
+
+    def abandon(self, reason: AclError) -> None:
+        """Let go of whatever waits for it, with an error."""
+        if not self.is_open:
+            self.lost, self.failure = reason, self.stream.failure if self.stream else None
+            self.open()
+
+    def raise_if_lost(self) -> None:
+        if self.lost:
+            raise self.lost.with_traceback(None)
 
     def wait(self, deadline: float | None = None) -> bool:
         """Whether it is reached by a deadline."""
@@ -47,6 +61,7 @@ class Mark(Gate):
 
     def hold_back(self, driver: Driver, handle: object) -> None:
         """Have a driver's stream wait for this mark, which is open."""
+        self.raise_if_lost()
         if HOST in (driver, self.driver):
             self.wait()
         else:

@@ -7,48 +7,56 @@ holds the stream back is it deferred, to a thread that lives until the stream is
 from __future__ import annotations
 
 import threading
-import time
 from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..drivers import Driver
-from ..drivers.thread import THREAD
+from ..drivers.thread import THREAD, after_fork
 from ..errors import AclError
 from ..status import Status
+from .waiting import LOCK, notify, seconds_until, wait_until
 
 if TYPE_CHECKING:
     from .contexts import Context
 
 Work = Callable[[object], object]
 """It takes the driver's handle for the stream."""
+Dropped = Callable[[AclError], object]
+"""Called, with the reason, in place of deferred work that will not run."""
 
-CHANGED = threading.Condition()
-"""Guards what deferred work shares, and is notified of every change that a thread could be waiting for."""
-
-
-def seconds_until(deadline: float | None) -> float | None:
-    return None if deadline is None else max(0.0, deadline - time.monotonic())
-
-
-def wait_until(condition: Callable[[], object], deadline: float | None = None) -> bool:
-    with CHANGED:
-        return bool(CHANGED.wait_for(condition, seconds_until(deadline)))
+_existing: set[Stream] = set()
+_held: set[Stream] = set()
 
 
 class Gate:
     """Something on the host that can hold a stream back."""
 
     is_open = False
-    promised = True
-    """False while the call that will lead to its opening has not been made."""
-    opener: int | None = None
-    """The one thread that can open it, if there is one."""
+    stream: Stream | None = None
+    """The stream whose work opens it, if one does."""
+
+    @property
+    def needs_a_call(self) -> bool:
+        """Whether it stays closed until the program makes a call that is not under way."""
+        return True
+
+    @property
+    def deadlock(self) -> str | None:
+        """Why it cannot open while the calling thread waits, if that is certain."""
+        return None
 
     def open(self) -> None:
-        with CHANGED:
-            self.is_open = True
-            CHANGED.notify_all()
+        self.is_open = True
+        notify()
+
+
+class _Circle(Gate):
+    deadlock = "the stream is held by a wait for an event whose record comes after that wait"
+
+
+def endless_wait(reason: str) -> AclError:
+    return AclError(Status.ACL_ERROR_RT_STREAM_NOT_COMPLETE, f"this call would wait for ever: {reason}")
 
 
 class _Task(NamedTuple):
@@ -56,8 +64,8 @@ class _Task(NamedTuple):
     handle: object
     work: Work
     gate: Gate | None
-    always: bool
-    """Whether it runs even on a halted stream, because others wait for it."""
+    if_dropped: Dropped | None
+    is_host_function: bool
 
 
 class Stream:
@@ -78,6 +86,8 @@ class Stream:
         """Deferred work. A task leaves when it has finished."""
         self._finished = 0
         """How many tasks have left."""
+        self._server: threading.Thread | None = None
+        _existing.add(self)
 
     def __repr__(self) -> str:
         return f"<aclrtStream of device {self.context.device_id} at {id(self):#x}>"
@@ -90,11 +100,11 @@ class Stream:
     def halted(self) -> bool:
         return self.destroyed or self.context.stopped_by is not None
 
-    def submit(self, driver: Driver, work: Work, *, always: bool = False) -> None:
+    def submit(self, driver: Driver, work: Work, if_dropped: Dropped | None = None) -> None:
         """Run work in stream order: at once, unless the stream is held back."""
         with self._turn:
             if self._tasks:
-                return self.defer(driver, work, always=always)
+                return self.defer(driver, work, if_dropped=if_dropped)
             if self.context.stopped_by:
                 raise self.context.refusal()
             try:
@@ -111,23 +121,31 @@ class Stream:
                     return self.submit(driver, work)
             self._drain(None)
 
-    def defer(self, driver: Driver, work: Work, gate: Gate | None = None, *, always: bool = False) -> None:
+    def defer(
+        self,
+        driver: Driver,
+        work: Work,
+        gate: Gate | None = None,
+        if_dropped: Dropped | None = None,
+        *,
+        is_host_function: bool = False,
+    ) -> None:
         """Hold the stream back until its own thread has run some work, after a gate has opened."""
         with self._turn:
             if self.context.stopped_by:
                 raise self.context.refusal()
-            task = _Task(driver, self._handle(driver), work, gate, always)
-            with CHANGED:
+            task = _Task(driver, self._handle(driver), work, gate, if_dropped, is_host_function)
+            with LOCK:
                 if not self._tasks:
-                    threading.Thread(target=self._serve, name="ascgpu-stream", daemon=True).start()
+                    self._server = threading.Thread(target=self._serve, name="ascgpu-stream", daemon=True)
+                    self._server.start()
+                    _held.add(self)
                 self._tasks.append(task)
 
     def wait(self, deadline: float | None = None) -> bool:
         """Whether all the work so far finishes by a deadline."""
-        left = seconds_until(deadline)
-        if not self._turn.acquire(timeout=-1 if left is None else left):
+        if not self._turn_comes(seconds_until(deadline)):
             return False
-        self._turn.release()
         if self._tasks and not self._drain(deadline):
             return False
         return all(driver.wait(handle, deadline) for driver, handle in list(self._handles.items()))
@@ -138,25 +156,22 @@ class Stream:
         def is_met() -> bool:
             if condition():
                 return True
-            if deadline is None and (gate := self._closed_gate()) and gate.opener == threading.get_ident():
-                raise AclError(
-                    Status.ACL_ERROR_RT_STREAM_NOT_COMPLETE,
-                    "this call would wait for ever: the stream is held by a blocking callback that only "
-                    "this thread can run; call aclrtProcessReport first",
-                )
+            if deadline is None and (gate := self._root_gate()) and (reason := gate.deadlock):
+                raise endless_wait(reason)
             return False
 
         return wait_until(is_met, deadline)
 
     def catch_up(self) -> None:
-        """Wait for deferred work, as far as it can get without another call from this thread."""
+        """Wait for deferred work, as far as it can get without another call from the program."""
 
         def is_stuck() -> bool:
-            gate = self._closed_gate()
-            return gate is not None and (not gate.promised or gate.opener == threading.get_ident())
+            gate = self._root_gate()
+            return gate is not None and gate.needs_a_call
 
         if self._tasks:
-            wait_until(lambda: not self._tasks or is_stuck())
+            goal = self._goal()
+            wait_until(lambda: self._finished >= goal or is_stuck())
 
     def raise_failure(self) -> None:
         if self.failure is not None:
@@ -165,9 +180,9 @@ class Stream:
 
     def destroy(self) -> None:
         """Drop the deferred work that has not started."""
-        with CHANGED:
-            self.destroyed = True
-            CHANGED.notify_all()
+        self.destroyed = True
+        _existing.discard(self)
+        notify()
         handles, self._handles = self._handles, {}
         if not self.is_default:
             for driver, handle in handles.items():
@@ -189,35 +204,107 @@ class Stream:
         gate = self._tasks[0].gate if self._tasks else None
         return None if gate is None or gate.is_open or self.halted else gate
 
+    def _root_gate(self) -> Gate | None:
+        """What holds it back in the end, through the streams that it waits for."""
+        gate, seen = self._closed_gate(), {self}
+        while gate and gate.stream:
+            if gate.stream in seen:
+                return _Circle()
+            seen.add(gate.stream)
+            gate = gate.stream._closed_gate()
+        return gate
+
+    def _is_computing(self) -> bool:
+        """Whether its thread is at work that ends whatever the program does."""
+        return bool(self._tasks) and not (self._tasks[0].is_host_function or self._closed_gate())
+
+    def _turn_comes(self, seconds: float | None) -> bool:
+        try:
+            return self._turn.acquire(timeout=-1 if seconds is None else seconds)
+        finally:
+            # Ctrl-C can hide whether it was acquired, and could also strike inside a `suppress`.
+            try:  # noqa: SIM105
+                self._turn.release()
+            except RuntimeError:
+                pass
+
+    def _goal(self) -> int:
+        with LOCK:
+            return self._finished + len(self._tasks)
+
     def _drain(self, deadline: float | None) -> bool:
-        with CHANGED:
-            goal = self._finished + len(self._tasks)
-            return self.wait_until(lambda: self._finished >= goal, deadline)
+        goal = self._goal()
+        return self.wait_until(lambda: self._finished >= goal, deadline)
 
     def _serve(self) -> None:
         THREAD.context = self.context
-        with CHANGED:
-            held = self.held
-        while held:
+        while True:
+            with LOCK:
+                # Ctrl-C in `defer` can leave a thread with no task, and another may have started since.
+                if self._server is not threading.current_thread():
+                    return
+                if not self._tasks:
+                    self._server = None
+                    return _held.discard(self)
             wait_until(lambda: not self._closed_gate())
             self._run(self._tasks[0])
-            with CHANGED:
+            with LOCK:
                 self._tasks.popleft()
                 self._finished += 1
-                held = self.held
-                CHANGED.notify_all()
+                notify()
 
     def _run(self, task: _Task) -> None:
+        if self.destroyed:
+            problem = "work that this needs was dropped when its stream was destroyed by force"
+            return self._drop(task, AclError(Status.ACL_ERROR_RT_STREAM_CONTEXT, problem))
+        if self.context.stopped_by:
+            return self._drop(task, self.context.refusal())
         try:
-            if task.always or not self.halted:
-                task.work(task.handle)
-                task.driver.wait(task.handle)  # the task may be all that keeps its memory alive
+            task.work(task.handle)
+            task.driver.wait(task.handle)  # the task may be all that keeps its memory alive
         except BaseException as error:
             self.failure = self.failure or error
             self._stop_if_asked(error)
 
+    def _drop(self, task: _Task, reason: AclError) -> None:
+        self.failure = self.failure or reason
+        if task.if_dropped:
+            task.if_dropped(reason)
+
     def _stop_if_asked(self, error: BaseException) -> None:
         if self.stops_on_failure:
-            with CHANGED:
+            with LOCK:
                 self.context.stopped_by = self.context.stopped_by or f"{type(error).__name__}: {error}"
-                CHANGED.notify_all()
+                notify()
+
+    def _leave_work_to_parent(self) -> None:
+        if self._server is threading.current_thread():  # a host function has forked, and goes on
+            return
+        reason = AclError(
+            Status.ACL_ERROR_RT_STREAM_NOT_COMPLETE,
+            "work that was unfinished at the fork runs only in the parent; synchronise before forking",
+        )
+        if not self._turn_comes(0):
+            self._turn, self.failure = threading.RLock(), self.failure or reason
+        while self._tasks:
+            self._drop(self._tasks.popleft(), reason)
+            self._finished += 1
+        _held.discard(self)
+
+
+def wait_for_computing_streams() -> None:
+    """Wait for every stream's deferred work, up to a host function, a callback or a wait that holds it."""
+    if _held:
+        with LOCK:
+            goals = {each: each._goal() for each in _held if each._server is not threading.current_thread()}
+        wait_until(
+            lambda: not any(each._finished < goal and each._is_computing() for each, goal in goals.items())
+        )
+
+
+def _start_child() -> None:
+    for stream in _existing | _held:
+        stream._leave_work_to_parent()
+
+
+after_fork(_start_child)

@@ -1,10 +1,12 @@
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 from ascgpu import acl
+from ascgpu.runtime import callbacks
 from tests.support.acl_calls import PATIENCE, append_digit, download, fails, pinned
 
 BLOCK, NO_BLOCK, LONG = acl.ACL_CALLBACK_BLOCK, acl.ACL_CALLBACK_NO_BLOCK, 1000 * PATIENCE
@@ -46,6 +48,8 @@ def test_only_a_blocking_callback_holds_the_stream(stream):
     acl.aclrtRecordEvent(event, stream)
     fails(507004, "call aclrtProcessReport first", acl.aclrtSynchronizeStream, stream)
     fails(507004, "call aclrtProcessReport first", acl.aclrtSynchronizeEvent, event)
+    acl.aclrtStreamWaitEvent(None, event)
+    fails(507004, "call aclrtProcessReport first", acl.aclrtSynchronizeStream, None)
     acl.aclrtProcessReport(-1)
     assert ran == ["passed"]
     acl.aclrtProcessReport(LONG)
@@ -59,6 +63,35 @@ def test_a_callback_that_raises_lets_the_stream_go_on(stream):
     with pytest.raises(ValueError, match="no number"):
         acl.aclrtProcessReport(LONG)
     acl.aclrtSynchronizeStreamWithTimeout(stream, LONG)
+
+
+@pytest.mark.parametrize("end", ["stream", "context"])
+def test_destroying_waits_for_callbacks_that_do_not_block(device, end):
+    context, stream, ran = acl.aclrtCreateContext(0), acl.aclrtCreateStream(), []
+    with ThreadPoolExecutor(1) as pool:
+        acl.aclrtSubscribeReport(pool.submit(threading.get_ident).result(), stream)
+        for turn in range(3):
+            acl.aclrtLaunchCallback(
+                lambda turn: (time.sleep(0.005), ran.append(turn)), turn, NO_BLOCK, stream
+            )
+            pool.submit(acl.aclrtProcessReport, LONG)
+        acl.aclrtDestroyStream(stream) if end == "stream" else acl.aclrtDestroyContext(context)
+        assert ran == [0, 1, 2]
+
+
+def test_nothing_waits_for_ever_for_a_subscriber_that_does_not_serve(stream, monkeypatch):
+    monkeypatch.setattr(callbacks, "_AWAY_SECONDS", 0)
+    acl.aclrtLaunchCallback(id, None, NO_BLOCK, stream)
+    fails(507004, "call aclrtProcessReport first", acl.aclrtDestroyStream, stream)
+    address, other = acl.aclrtMalloc(4, 0), acl.aclrtCreateStream()
+    with ThreadPoolExecutor(1) as pool:
+        thread = pool.submit(threading.get_ident).result()
+        for each, kind in ((None, BLOCK), (other, NO_BLOCK)):
+            acl.aclrtSubscribeReport(thread, each)
+            acl.aclrtLaunchCallback(id, None, kind, each)
+        assert download(address, 1) == [0]
+        fails(507004, "is not in aclrtProcessReport", acl.aclrtDestroyStream, other)
+    fails(507004, "has ended", acl.aclrtSynchronizeStream, None)
 
 
 def test_unsubscribing_drops_callbacks(stream):

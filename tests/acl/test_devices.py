@@ -53,6 +53,16 @@ def test_a_forced_reset_waits_for_no_user_and_no_held_work(backend):
     fails(107002, "destroyed or reset", acl.aclrtGetCurrentContext)
 
 
+def test_a_forced_reset_frees_a_device_that_only_a_context_opened(backend):
+    context, address = acl.aclrtCreateContext(0), acl.aclrtMalloc(4, 0)
+    acl.aclrtDestroyContext(context)
+    acl.aclrtResetDeviceForce(0)
+    fails(107002, "not set", acl.aclrtResetDeviceForce, 0)
+    acl.aclrtSetDevice(0)
+    fails(107000, "was freed", download, address, 1)
+    acl.aclrtResetDevice(0)
+
+
 def test_contexts_have_their_own_streams_and_share_memory(device):
     default, stream, address = acl.aclrtGetCurrentContext(), acl.aclrtCreateStream(), acl.aclrtMalloc(4, 0)
     with held(None):

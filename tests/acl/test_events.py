@@ -3,7 +3,7 @@ import time
 import pytest
 
 from ascgpu import acl
-from tests.support.acl_calls import fails, held, pinned
+from tests.support.acl_calls import download, fails, held, pinned
 
 SYNC, TIMED = acl.ACL_EVENT_SYNC, acl.ACL_EVENT_TIME_LINE
 COMPLETE, NOT_READY = acl.ACL_EVENT_RECORDED_STATUS_COMPLETE, acl.ACL_EVENT_RECORDED_STATUS_NOT_READY
@@ -99,6 +99,32 @@ def test_after_each_reset_a_wait_needs_another_record(device):
     assert passed == [0, 1]
     assert acl.aclrtQueryEventWaitStatus(event) == acl.ACL_EVENT_WAIT_STATUS_COMPLETE
     assert acl.aclrtQueryEvent(event) == acl.ACL_EVENT_STATUS_NOT_READY
+
+
+def test_a_reset_takes_effect_in_stream_order(device):
+    stream, event = acl.aclrtCreateStream(), KINDS["with-flag"]()
+    with held(stream):
+        with held(None):
+            acl.aclrtRecordEvent(event, None)
+            acl.aclrtStreamWaitEvent(stream, event)
+            acl.aclrtResetEvent(event, stream)
+            fails(507047, "expired", acl.aclrtSynchronizeEventWithTimeout, event, 2)
+        acl.aclrtSynchronizeEvent(event)
+        assert acl.aclrtQueryEventStatus(event) == COMPLETE
+    acl.aclrtSynchronizeStream(stream)
+    assert acl.aclrtQueryEventStatus(event) == NOT_READY
+
+
+def test_what_holds_a_stream_is_followed_through_others(device):
+    stream, first, second = acl.aclrtCreateStream(), KINDS["with-flag"](), KINDS["plain"]()
+    address = acl.aclrtMalloc(4, 0)
+    acl.aclrtStreamWaitEvent(stream, first)
+    acl.aclrtRecordEvent(second, stream)
+    acl.aclrtStreamWaitEvent(None, second)
+    assert download(address, 1) == [0]
+    acl.aclrtRecordEvent(first, None)
+    assert download(address, 1) == [0]
+    fails(507004, "record comes after that wait", acl.aclrtSynchronizeDevice)
 
 
 def test_destroying_an_event_that_never_came_fails_its_waiter(device):

@@ -79,6 +79,22 @@ def test_copies_of_pinned_memory_are_asynchronous(device):
         assert (given.tolist(), taken.tolist()) == ([8, 2, 3, 4], [1, 1, 2, 3, 4, 255])
 
 
+def test_a_strided_source_is_read_in_stream_order(device):
+    stream, address, gathered = (
+        acl.aclrtCreateStream(),
+        upload(np.arange(4, dtype=np.uint8)),
+        acl.aclrtMalloc(2),
+    )
+    with pinned(4) as (_, array):
+        with held(stream):
+            acl.aclrtMemcpyAsync(array, 4, address, 4, D2H, stream)
+            acl.aclrtMemcpyAsync(gathered, 2, array[::-2], 2, H2D, stream)
+        acl.aclrtSynchronizeStream(stream)
+        assert download(gathered, 2, np.uint8) == [3, 1]
+        acl.aclrtMemcpyAsync(gathered, 2, array[::2], 2, acl.ACL_MEMCPY_HOST_TO_BUF_TO_DEVICE, None)
+        assert download(gathered, 2, np.uint8) == [0, 2]
+
+
 def test_a_copy_of_pageable_memory_returns_when_it_is_done(device):
     stream, address, back = acl.aclrtCreateStream(), acl.aclrtMalloc(2, 0), bytearray(2)
     with held(stream):
@@ -132,6 +148,7 @@ def test_bad_two_dimensional_copies(device):
     fails(100000, "at most 5242880", copy, address, 0, host, 0, 0, 5_242_881, H2D)
     fails(107000, "`dst` needs 17 bytes", copy, address, 5, host, 4, 2, 4, H2D)
     fails(100000, "`src` has 16 bytes, and this needs 17", copy, address, 4, host, 5, 2, 4, H2D)
+    fails(100000, "`src` must be C-contiguous", copy, address, 2, host.reshape(4, 4)[:, :2], 4, 2, 2, H2D)
     fails(100000, "`kind` is ACL_MEMCPY_DEVICE_TO_DEVICE", copy, address, 4, address + 8, 4, 4, 2, D2D)
     fails(
         100000, "`dst` is ACL_MEMCPY_HOST_TO_HOST", acl.aclrtMemcpy2dAsync, host, 4, host, 4, 4, 2, H2D, None

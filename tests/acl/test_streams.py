@@ -1,6 +1,7 @@
 import os
 import signal
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -152,16 +153,48 @@ def test_stop_mode_halts_the_whole_context(device):
     assert ran == ["elsewhere"]
 
 
-def test_a_forced_destroy_drops_held_work_and_frees_its_waiters(device):
+def test_a_forced_destroy_drops_held_work_and_fails_its_waiters(device):
     stream, event, ran = acl.aclrtCreateStream(), acl.aclrtCreateEvent(), []
     acl.aclrtStreamWaitEvent(stream, acl.aclrtCreateEventWithFlag(acl.ACL_EVENT_SYNC))
     acl.aclrtLaunchHostFunc(stream, ran.append, 1)
     acl.aclrtRecordEvent(event, stream)
     acl.aclrtDestroyStreamForce(stream)
-    acl.aclrtSynchronizeEventWithTimeout(event, 1000 * PATIENCE)
+    fails(107003, "by force", acl.aclrtSynchronizeEventWithTimeout, event, 1000 * PATIENCE)
+    acl.aclrtStreamWaitEvent(None, event)
+    fails(107003, "by force", acl.aclrtSynchronizeStream, None)
     assert ran == []
     fails(107003, "destroyed", acl.aclrtDestroyStream, stream)
     fails(107003, "destroyed", append_digit, stream, np.zeros(1, np.int32), 1)
+
+
+def test_work_that_a_stop_drops_is_not_reported_as_done(device):
+    failing, other, event = acl.aclrtCreateStream(), acl.aclrtCreateStream(), acl.aclrtCreateEvent()
+    address, context = acl.aclrtMalloc(4, 0), acl.aclrtGetCurrentContext()
+    acl.aclrtSetStreamFailureMode(failing, acl.ACL_STOP_ON_FAILURE)
+    with held(other), held(None):
+        for stream in (other, None):
+            acl.aclrtMemsetAsync(address, 4, 1, 4, stream)
+        acl.aclrtRecordEvent(event, other)
+        with pytest.raises(ValueError, match="the cause"):
+            submit(failing, lambda handle: fail("the cause"))
+    fails(507015, "the cause", download, address, 1)
+    fails(507015, "the cause", acl.aclrtStreamQuery, None)
+    fails(507015, "the cause", acl.aclrtDestroyStream, other)
+    fails(507015, "the cause", acl.aclrtSynchronizeEvent, event)
+    fails(507015, "the cause", acl.aclrtQueryEventStatus, event)
+    fails(507015, "the cause", acl.aclrtEventElapsedTime, event, event)
+    assert acl.aclrtCreateContext(0) is not context
+    acl.aclrtStreamWaitEvent(None, event)
+    fails(507015, "the cause", acl.aclrtSynchronizeStream, None)
+
+
+def test_a_synchronous_copy_waits_for_deferred_work_that_has_started(device):
+    stream, address, started, done = acl.aclrtCreateStream(), acl.aclrtMalloc(4, 0), threading.Event(), []
+    with held(stream):
+        submit(stream, lambda handle: (started.set(), time.sleep(0.03), done.append(True)))
+        acl.aclrtMemsetAsync(address, 4, 1, 1, stream)
+    started.wait(PATIENCE)
+    assert (download(address, 1, np.uint8), done) == ([1], [True])
 
 
 def test_bad_stream_calls(device):
