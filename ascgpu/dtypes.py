@@ -47,6 +47,11 @@ class DType:
         info = np.iinfo(self.numpy)
         return int(info.min), int(info.max)
 
+    @property
+    def largest(self) -> float:
+        """The highest finite value of a float type."""
+        return (2 - 2.0**-7) * 2.0**127 if self is bfloat16 else float(np.finfo(self.numpy).max)
+
     @cached_property
     def numpy(self) -> np.dtype[Any]:
         if self in (hifloat8, int4x2):

@@ -11,7 +11,9 @@ from ..drivers import HOST, Driver, home_of
 
 
 def is_aligned(array: Any) -> bool:
-    return bool(getattr(array.flags, "aligned", True))  # CuPy has no such flag
+    if isinstance(array, np.ndarray):
+        return array.flags.aligned
+    return not array.data.ptr % array.itemsize  # CuPy has no such flag
 
 
 def is_writable(array: Any) -> bool:

@@ -212,13 +212,16 @@ def subs(self: Array, other: Number, alpha: Number = ..., *, out: Any = ...) -> 
 def flash_attention_score(query: Array, key: Array, value: Array, real_shift: Array | None = ..., drop_mask: Array | None = ..., padding_mask: Array | None = ..., atten_mask: Array | None = ..., prefix: int | Sequence[int] | None = ..., scale_value: float = ..., keep_prob: float = ..., pre_tokens: int = ..., next_tokens: int = ..., head_num: int = ..., input_layout: str = ..., inner_precise: int = ..., sparse_mode: int = ..., *, out: Any = ...) -> tuple[Array, Array, Array, Array]:
     r"""`softmax(scale_value * (query @ key.mT + real_shift)) @ value`, after each row's softmax statistics.
     
-    `atten_mask` is true where a key is hidden; without it `sparse_mode` and the band have no effect. The
-    third output is never written. Dropout is refused."""
+    `atten_mask` is true where a key is hidden; without it `sparse_mode` and the band have no effect. In
+    modes 2, 3, 4 and 6 it is compressed: its shape is checked, but it is not read, as the mode says what it
+    holds. The third output is never written. Dropout is refused."""
 def fused_infer_attention_score_v3(query: Array, key: Sequence[Array], value: Sequence[Array], pse_shift: Array | None = ..., atten_mask: Array | None = ..., actual_seq_lengths: int | Sequence[int] | None = ..., actual_seq_lengths_kv: int | Sequence[int] | None = ..., deq_scale1: Array | None = ..., quant_scale1: Array | None = ..., deq_scale2: Array | None = ..., quant_scale2: Array | None = ..., quant_offset2: Array | None = ..., antiquant_scale: Array | None = ..., antiquant_offset: Array | None = ..., block_table: Array | None = ..., query_padding_size: Array | None = ..., kv_padding_size: Array | None = ..., key_antiquant_scale: Array | None = ..., key_antiquant_offset: Array | None = ..., value_antiquant_scale: Array | None = ..., value_antiquant_offset: Array | None = ..., key_shared_prefix: Array | None = ..., value_shared_prefix: Array | None = ..., actual_shared_prefix_len: int | Sequence[int] | None = ..., query_rope: Array | None = ..., key_rope: Array | None = ..., key_rope_antiquant_scale: Array | None = ..., num_heads: int = ..., scale_value: float = ..., pre_tokens: int = ..., next_tokens: int = ..., input_layout: str = ..., num_key_value_heads: int = ..., sparse_mode: int = ..., inner_precise: int = ..., block_size: int = ..., antiquant_mode: int = ..., softmax_lse_flag: bool = ..., key_antiquant_mode: int = ..., value_antiquant_mode: int = ..., *, out: Any = ...) -> tuple[Array, Array]:
     r"""Attention for prompts or for single tokens, and if asked each row's `log(sum(exp(scores)))`.
     
-    For single tokens `sparse_mode`, the band and `actual_seq_lengths` have no effect, unless sequences are
-    packed. Quantisation, left padding, shared prefixes and separate rotary parts are refused."""
+    For single tokens `sparse_mode`, the band and `actual_seq_lengths` have no effect, and `atten_mask` must
+    have one row, unless sequences are packed. Otherwise the compressed mask of sparse modes 2 to 4 has its
+    shape checked, but is not read.
+    Quantisation, left padding, shared prefixes and separate rotary parts are refused."""
 def incre_flash_attention_v4(query: Array, key: Sequence[Array], value: Sequence[Array], pse_shift: Array | None = ..., atten_mask: Array | None = ..., actual_seq_lengths: int | Sequence[int] | None = ..., dequant_scale1: Array | None = ..., quant_scale1: Array | None = ..., dequant_scale2: Array | None = ..., quant_scale2: Array | None = ..., quant_offset2: Array | None = ..., antiquant_scale: Array | None = ..., antiquant_offset: Array | None = ..., blocktable: Array | None = ..., kv_padding_size: Array | None = ..., num_heads: int = ..., scale_value: float = ..., input_layout: str = ..., num_key_value_heads: int = ..., block_size: int = ..., inner_precise: int = ..., *, out: Any = ...) -> Array:
     r"""Attention of one new token in each sequence to a cache of keys and values, which may be paged.
     
@@ -226,7 +229,8 @@ def incre_flash_attention_v4(query: Array, key: Sequence[Array], value: Sequence
 def prompt_flash_attention_v3(query: Array, key: Array, value: Array, pse_shift: Array | None = ..., atten_mask: Array | None = ..., actual_seq_lengths: int | Sequence[int] | None = ..., actual_seq_lengths_kv: int | Sequence[int] | None = ..., deq_scale1: Array | None = ..., quant_scale1: Array | None = ..., deq_scale2: Array | None = ..., quant_scale2: Array | None = ..., quant_offset2: Array | None = ..., num_heads: int = ..., scale_value: float = ..., pre_tokens: int = ..., next_tokens: int = ..., input_layout: str = ..., num_key_value_heads: int = ..., sparse_mode: int = ..., inner_precise: int = ..., *, out: Any = ...) -> Array:
     r"""`softmax(scale_value * query @ key.mT + pse_shift) @ value`, for whole prompts.
     
-    `atten_mask` is true where a key is hidden. Rows past a sequence's length give zeros.
+    `atten_mask` is true where a key is hidden. In sparse modes 2 to 4 it is compressed: its shape is checked,
+    but it is not read, as the mode says what it holds. Rows past a sequence's length give zeros.
     Quantisation is refused."""
 def bitwise_and_scalar(self: Array, other: Number, *, out: Any = ...) -> Array:
     r"""`self & other`, for a number `other`, of which the low bits count."""
@@ -682,7 +686,8 @@ def avg_pool2d(self: Array, kernel_size: int | Sequence[int], strides: int | Seq
 def max_pool(self: Array, kernel_shape: int | Sequence[int], strides: int | Sequence[int] = ..., auto_pad: int = ..., pads: int | Sequence[int] = ..., dilations: int | Sequence[int] = ..., ceil_mode: int = ..., *, out: Any = ...) -> Array:
     r"""The largest value in each window.
     
-    As in ONNX, no `strides` means steps of 1, and four `pads` are top, left, bottom and right."""
+    As in ONNX, no `strides` means steps of 1, and four `pads` are top, left, bottom and right. A window that
+    starts in the bottom or right padding is dropped; one wholly in the top or left gives the lowest value."""
 def max_pool2d_with_indices(self: Array, kernel_size: int | Sequence[int], stride: int | Sequence[int] = ..., padding: int | Sequence[int] = ..., dilation: int | Sequence[int] = ..., ceil_mode: bool = ..., *, out: Any = ...) -> tuple[Array, Array]:
     r"""The largest value in each window, and where it first comes in its flattened plane.
     
@@ -768,7 +773,8 @@ def weight_quant_batch_matmul_v2(x: Array, weight: Array, antiquant_scale: Array
     r"""`x @ ((weight + antiquant_offset) * antiquant_scale) + bias`, for int8 or packed int4 weights.
     
     Scales go by tensor, by column, or by column and group of rows. The weights are rounded to the type of `x`
-    once they are scaled. With `quant_scale` the result is scaled, offset and rounded to int8."""
+    once they are scaled. With `quant_scale` the result is scaled, offset and rounded to int8. Packed weights
+    are [k, n / 8], or [k / 8, n] as the transposed view of [n, k / 8]."""
 def all(self: Array, dim: int | Sequence[int] = ..., keepdim: bool = ..., *, out: Any = ...) -> Array:
     r"""Whether every element over `dim` (all, if empty) is non-zero."""
 def any(self: Array, dim: int | Sequence[int] = ..., keepdim: bool = ..., *, out: Any = ...) -> Array:
@@ -853,8 +859,7 @@ def index_fill(self: Array, dim: int, index: Array, value: Number, *, out: Any =
 def index_put_impl(self: Array, indices: Sequence[Array], values: Array, accumulate: bool = ..., unsafe: bool = ...) -> Array:
     r"""`self[indices] = values` as in NumPy, or `+=` with `accumulate`; None stands for a whole dimension.
     
-    A boolean mask must be the only index, with the same values for each place that it selects.
-    Indices are checked whatever `unsafe` says."""
+    A boolean mask must be the only index. Indices are checked whatever `unsafe` says."""
 def inplace_index_copy(self: Array, dim: int, index: Array, source: Array) -> Array:
     r"""`self` with each slice of `source` along `dim` in place of the slice that `index` names."""
 def inplace_index_fill(self: Array, dim: int, index: Array, value: Number) -> Array:

@@ -7,7 +7,7 @@ from functools import partial
 from math import inf
 from typing import NamedTuple
 
-from ...dtypes import bool_
+from ...dtypes import bool_, float32
 from .. import xp
 from ..lazy.tensor import Tensor
 
@@ -15,7 +15,6 @@ UNLIMITED = (1 << 31) - 1
 ROWS = 3
 """The axis of queries in [batch, key heads, queries that share one, rows, columns]."""
 
-_LOWEST = -3.4028234663852886e38
 _BAND_STRIPS, _LEAST_STRIP = 8, 128
 """More strips follow a band more closely, but make smaller products."""
 
@@ -68,7 +67,7 @@ def _block(
     peak = xp.max(scores, -1, keepdims=True)
     # Statistics that the result has needed are already stored, so the scores need not be kept for them.
     peak = peak.stored if statistics else peak
-    exact = xp.exp(scores - xp.maximum(peak, _LOWEST))
+    exact = xp.exp(scores - xp.maximum(peak, -float32.largest))
     weights = xp.astype(exact, query.dtype).stored
     total = xp.sum(exact if statistics else weights, -1, keepdims=True).stored
     out = product(weights, value) / xp.maximum(total, 1)  # only a row that sees nothing has less

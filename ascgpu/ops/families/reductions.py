@@ -16,7 +16,7 @@ OF_DTYPE = Output("out", "returned")
 """The output of an operator whose `dtype` argument gives its type."""
 _SUMMED, _AVERAGED = (*REALS, *COMPLEX), (*NUMBERS, *COMPLEX)
 _CHIP_REALS = (bool_, *INTEGERS, *CHIP_FLOATS)
-_SMALLEST, _LARGEST = 2.0**-126, (2 - 2.0**-23) * 2.0**127  # the normal numbers of float32
+_SMALLEST, _LARGEST = 2.0**-126, float32.largest  # the normal numbers of float32
 
 
 def reduced_axes(name: str, dims: Sequence[int] | None, x: Tensor) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Annotated, TypeAlias
 
-from ...dtypes import ALL, bfloat16, bool_, float16, float32, int8, int32, int64
+from ...dtypes import ALL, bool_, int8, int32, int64
 from ...errors import AclError
 from ...status import Status
 from .. import rules, xp
@@ -16,7 +16,6 @@ from .scalars import filling
 
 _FILLED = (bool_, int8, int32, int64, *CHIP_FLOATS)
 _Flags: TypeAlias = Annotated[Tensor, (bool_,)]
-_LARGEST = {float16: 65504.0, bfloat16: (2 - 2.0**-7) * 2.0**127, float32: (2 - 2.0**-23) * 2.0**127}
 
 
 @operator("SWhere", ALL)
@@ -115,6 +114,6 @@ def nan_to_num(
     """`self` with NaN and each infinity replaced; the latter by default with the type's finite extremes."""
     if self.dtype.kind != "float":
         return self
-    result = xp.where(self == math.inf, _LARGEST[self.dtype] if posinf is None else posinf, self)
-    result = xp.where(self == -math.inf, -_LARGEST[self.dtype] if neginf is None else neginf, result)
+    result = xp.where(self == math.inf, self.dtype.largest if posinf is None else posinf, self)
+    result = xp.where(self == -math.inf, -self.dtype.largest if neginf is None else neginf, result)
     return xp.where(xp.isnan(self), nan, result)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import Annotated, TypeAlias
 
-from ...dtypes import bool_
+from ...dtypes import bool_, float32
 from .. import rules, xp
 from ..lazy.tensor import Tensor
 from ..table import CHIP_FLOATS, FLOATS, Typing, operator
 
 Hidden: TypeAlias = Annotated[Tensor, (bool_,)]
-_LOWEST_FLOAT32 = -(2 - 2**-23) * 2.0**127
 
 
 @operator("Softmax", FLOATS)
@@ -64,7 +63,7 @@ def scaled_masked_softmax(x: Tensor, mask: Hidden, scale: float = 1, fix_triu_ma
     A row that is masked throughout comes out uniform. `fix_triu_mask` must be false, as in CANN.
     """
     _check_mask("x", x, mask, fix_triu_mask)
-    return softmax(xp.where(mask, _LOWEST_FLOAT32, x * scale))
+    return softmax(xp.where(mask, -float32.largest, x * scale))
 
 
 @operator("ScaledMaskedSoftmaxBackward", CHIP_FLOATS, Typing.SAME)

@@ -22,6 +22,8 @@ from .strides import replaced
 from .tensor import Lanes, Paired, Tensor, part_by_part
 
 _FEW_CLASHES = 16
+_ENOUGH_ROWS = 1 << 11
+"""With more rows than this, each with indices of its own, a thread for each is quicker than two scatters."""
 _PLACES_PER_STEP = 1 << 16
 """A GPU fills about this many elements in the time that one thread takes for a dependent write."""
 
@@ -125,11 +127,13 @@ def put(
 def _is_last(
     places: Shape, indices: Mapping[int, Tensor], shape: Shape, clashing: Sequence[int]
 ) -> Tensor | None:
-    """Whether each point is the last to name its place; None if finding out would take too much memory."""
+    """Whether each point is the last to name its place; None if finding out would cost too much."""
     row = tuple([extent if axis in clashing else 1 for axis, extent in enumerate(shape)])
     grid = broadcast_shapes(row, *(each.shape for each in indices.values()))
     places = tuple([extent if axis in indices or grid[axis] > 1 else 1 for axis, extent in enumerate(places)])
-    if prod(places) > min(TRACE.get().library.block, prod(row) * _PLACES_PER_STEP):
+    if prod(grid) > prod(row) * _ENOUGH_ROWS or prod(places) > min(
+        TRACE.get().library.block, prod(row) * _PLACES_PER_STEP
+    ):
         return None
     turn = reshape(counting([prod(row)], 0), row)
     latest = store(full(places, -1, turn.dtype))

@@ -56,7 +56,9 @@ class CudaSchedule(Schedule):
         strips = -(-sweep.shape[axis] // lanes)
         if sweep.along:
             counts = kept
-            wanted = max(strips // _STRIPS, min(strips, width * 32 // prod(kept)), 1)
+            # Enough threads to touch whole cache lines, and to fill the device if rows are few.
+            least = max(_WARP // 4 if aligned else _WARP, width * _WARP // prod(kept))
+            wanted = max(strips // _STRIPS, min(strips, least))
             team = min(
                 1 if sweep.scatters else _WARP if sweep.serial else THREADS, 1 << (wanted - 1).bit_length()
             )
@@ -72,10 +74,11 @@ class CudaSchedule(Schedule):
     def source(self) -> str:
         in_order = self.sweep.serial and self.sweep.along
         first = f"i{self.sweep.lane_axis}"
+        index = "(i32)" * (self.sweep.along and not in_order)  # longer rows are split
         constants = {
             "NEIGHBOURS": "true" if in_order else "PACKED",
-            "GAP": "(NEIGHBOURS ? 1 : in.strips)",
-            "EXISTS(v)": f"(PACKED || {first} + v * GAP < in.n[{self.sweep.lane_axis}])",
+            "GAP": f"(NEIGHBOURS ? 1 : {index}in.strips)",
+            "EXISTS(v)": f"(PACKED || v * GAP < {index}(in.n[{self.sweep.lane_axis}] - {first}))",
             "LANE(v)": "(EXISTS(v) ? v * GAP : 0)",  # a spare lane repeats the first
         }
         body = [
