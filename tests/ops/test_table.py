@@ -4,13 +4,17 @@ import inspect
 import re
 from contextlib import suppress
 from functools import partial
+from unittest import mock
 
 import numpy as np
 import pytest
 
 import ascgpu
 from ascgpu import dtypes, ops
+from ascgpu.drivers import HOST
+from ascgpu.drivers.libraries import library_of
 from ascgpu.dtypes import bfloat16, float16, float32, int32
+from ascgpu.ops.plans import PLANS
 from ascgpu.ops.table import operators
 from ascgpu.testing import assert_close
 from tests.support.aclnn_calls import call_aclnn, nested
@@ -122,6 +126,16 @@ def test_results(backend, name):
                     raise
                 ran.add(dtype)
     assert backend == "stand-in" or ran >= set(operator.types)
+
+
+@each(CASES)
+def test_results_in_small_blocks(interpreted, name, monkeypatch):
+    monkeypatch.setattr(library_of(HOST), "block", 200)
+    operator, case = OPERATORS[name], CASES[name]
+    dtype = usual_type(operator, case.samples[0])
+    call = case.samples[0].realised(dtype.numpy)
+    with mock.patch.dict(PLANS, clear=True):
+        compare(case, call_ops(operator, call), expected_of(operator, case, call, dtype))
 
 
 @on_each_backend
