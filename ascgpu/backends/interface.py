@@ -30,6 +30,9 @@ Step = Callable[[Sequence[int], object], None]
 
 
 class Backend(ABC):
+    parallel = True
+    """Whether a sweep's rows are shared out, so that it pays to make more of them."""
+
     def __init__(self, name: str, driver: Driver) -> None:
         self.name = name
         self.driver = driver

@@ -26,9 +26,7 @@ class Plan:
         self, operator: Operator, arguments: Sequence[Any], outputs: Sequence[Any], backend: Backend
     ) -> None:
         self.name, self.backend = operator.name, backend
-        self.slots, self.first_output, self.results, tasks = trace(
-            operator, arguments, outputs, backend.driver
-        )
+        self.slots, self.first_output, self.results, tasks = trace(operator, arguments, outputs, backend)
         self.workspace = place_scratch(tasks, len(self.slots))
         """Bytes. Its address comes after those of the slots."""
         self.spans = [span(layout) for _, layout in self.slots]

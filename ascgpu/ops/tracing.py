@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..drivers import Driver
+from ..backends.interface import Backend
 from ..drivers.libraries import Layout
 from ..dtypes import DType, component, float32, float64
 from ..ir.sweep import Element
@@ -41,9 +41,9 @@ class Traced(NamedTuple):
     tasks: list[Task]
 
 
-def trace(operator: Operator, arguments: Sequence[Any], outputs: Sequence[Any], driver: Driver) -> Traced:
+def trace(operator: Operator, arguments: Sequence[Any], outputs: Sequence[Any], backend: Backend) -> Traced:
     """Tensors are given as their layouts. An output that is None is given a dense one."""
-    token = TRACE.set(Trace(driver))
+    token = TRACE.set(Trace(backend))
     try:
         with np.errstate(all="ignore"):
             return _Tracer(operator).run(arguments, outputs)

@@ -67,11 +67,13 @@ def test_ten_thousand_rounds_leave_memory_flat(device, backend):
             allocate_run_free(stream, *host, turn, kernel=turn % kernel_every == 0, deferred=turn % 50 == 0)
         acl.aclrtSynchronizeDevice()
         gc.collect()
+        if backend == "cupy":  # the card's free memory also depends on other processes
+            return -sys.modules["cupy"].get_default_memory_pool().total_bytes(), sys.getallocatedblocks()
         return acl.aclrtGetMemInfo(acl.ACL_HBM_MEM)[0], sys.getallocatedblocks()
 
     with pinned(COUNT, np.int32) as host:
         free_before, objects_before = usage_after(rounds // 10)
         free_after, objects_after = usage_after(rounds)
-    # A GPU's driver takes memory for itself, 2 MiB at a time. One leaked allocation a round would be 10 MB.
+    # The pool keeps a few blocks for each stream. One leaked allocation a round would be 10 MB.
     assert free_before - free_after <= (4 << 20) * (backend == "cupy")
     assert objects_after - objects_before < 2000

@@ -33,6 +33,8 @@ Step = Callable[["_Run", Group], int | None]
 
 
 class Interpreter(Backend):
+    parallel = False
+
     def __init__(self) -> None:
         super().__init__("numpy", HOST)
 

@@ -17,7 +17,7 @@ from ...ir.expr import Apply, Const, Expr
 from ...ir.sweep import Element, Fold, Number, Position, Sweep, Write
 from .numpy_calls import Array, Call, along, call_for, gather, scatter
 
-_PIECE = 1 << 16
+_PIECE = 1 << 17
 _MIN_ROWS = 4096
 """Rows in a piece, where they lie side by side in memory."""
 _ALL = slice(None)
@@ -47,6 +47,7 @@ class Sweeper:
         last_readers = {slot: step for step in self._steps for slot in step.operands}
         for slot, reader in last_readers.items():
             reader.spent.append(slot)
+        self._used = [(slot, leaf) for slot, leaf in enumerate(sweep.leaves) if slot in last_readers]
 
     def __call__(self, addresses: Sequence[int], stream: object) -> None:
         sweep = self._sweep
@@ -56,7 +57,7 @@ class Sweeper:
         with np.errstate(all="ignore"):
             for piece in self._pieces():
                 values = self._start.copy()
-                for slot, leaf in enumerate(sweep.leaves):
+                for slot, leaf in self._used:
                     part = [
                         each if stride else _ALL
                         for each, stride in zip(piece, sweep.strides[leaf], strict=True)

@@ -55,7 +55,7 @@ def _share(row: int, rows: int, along: bool) -> int:
     """How much of a row to take at a time."""
     library = TRACE.get().library
     least, most = (library.grain * _TEAM_GRAIN, _LONG_ROW) if along else (library.grain, _LONG_COLUMN)
-    share = builtins.min(builtins.max(least, row * rows * (_TEAM if along else 1) // library.lanes), most)
+    share = builtins.min(builtins.max(least, row * rows * (_TEAM if along else 1) // TRACE.get().lanes), most)
     return 1 << share.bit_length() - 1  # so that parts stay aligned
 
 
@@ -166,7 +166,7 @@ def _run(how: Op, tensor: Tensor, axis: int) -> Tensor:
     each = _share(length, rows, along=False)
     if _runs_along(x.lanes, [axis]):
         library = TRACE.get().library
-        alone = length < _LONG_ROW and rows * _RUN_TEAM >= library.lanes
+        alone = length < _LONG_ROW and rows * _RUN_TEAM >= TRACE.get().lanes
         each = length if alone else library.grain * _RUN_GRAIN
         each = builtins.min(each, _LONG_COLUMN) if x.dtype.kind == "float" else each
     if length < 4 * each:

@@ -37,7 +37,7 @@ def require_within(name: str, x: Tensor, low: int, high: int) -> None:
     furthest = folds.max(reinterpret(astype(x, int64) - low, uint64)).stored  # below `low` is furthest of all
 
     def check(addresses: Sequence[int], stream: object) -> None:
-        distance = int.from_bytes(trace.driver.read(addresses[0], 8, stream), "little")
+        distance = int.from_bytes(trace.backend.driver.read(addresses[0], 8, stream), "little")
         if distance > high - low:
             found = (distance + low + (1 << 63)) % (1 << 64) - (1 << 63)
             raise invalid(f"`{name}` holds {found}, and its values must be from {low} to {high}")

@@ -9,7 +9,7 @@ from functools import cached_property
 from math import prod
 from typing import NamedTuple
 
-from ...drivers import Driver
+from ...backends.interface import Backend
 from ...drivers.libraries import Call, Layout, Library, library_of
 from ...dtypes import DType
 from ...ir.expr import Expr, substitute, walk
@@ -65,13 +65,17 @@ class Buffer:
 
 @dataclass
 class Trace:
-    driver: Driver
+    backend: Backend
     checks: list[Calling] = field(default_factory=list)
     """These run first, so that a failure leaves the outputs untouched."""
 
     @property
     def library(self) -> Library:
-        return library_of(self.driver)
+        return library_of(self.backend.driver)
+
+    @property
+    def lanes(self) -> int:
+        return self.library.lanes if self.backend.parallel else 1
 
 
 TRACE: ContextVar[Trace] = ContextVar("trace")
