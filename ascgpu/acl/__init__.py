@@ -4,6 +4,7 @@ Out-parameters are returned, array lengths are dropped, and a non-zero status is
 Addresses are ints, and None is the null pointer and the default stream.
 """
 
+from collections import ChainMap
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -20,6 +21,7 @@ from .streams import *
 
 if TYPE_CHECKING:
     from ._stubs import *
+    from .single_op import *
 
 globals().update(constants.VALUES)
 globals().update(
@@ -31,8 +33,7 @@ globals().update(
 
 def _operator_calls() -> Mapping[str, Callable[..., Any]]:
     """They are imported late, because the operator table is large."""
-    calls: Mapping[str, Callable[..., Any]] = import_module(".aclnn", __name__).FUNCTIONS
-    return calls
+    return ChainMap(import_module(".aclnn", __name__).FUNCTIONS, import_module(".single_op", __name__).CALLS)
 
 
 def __getattr__(name: str) -> Any:

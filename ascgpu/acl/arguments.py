@@ -5,13 +5,18 @@ from __future__ import annotations
 import enum
 import operator
 import time
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
+import numpy as np
+
+from ..dtypes import DType
 from ..errors import AclError, type_name
 from ..memory.space import GLOBAL_MEMORY, Place
 from ..status import Status
 
 _H = TypeVar("_H")
+_T = TypeVar("_T")
 _LIMIT = 1 << 63
 
 
@@ -35,6 +40,35 @@ def integer(name: str, value: Any, low: int = 0, code: Status = Status.ACL_ERROR
             code, f"`{name}` is {number}, and must be {f'at least {low}' if number < low else 'below 2**63'}"
         )
     return number
+
+
+def each_of(name: str, values: Iterable[Any], convert: Callable[[str, Any], _T]) -> tuple[_T, ...]:
+    try:
+        items = enumerate(None if isinstance(values, str) else values)  # type: ignore[arg-type]
+    except TypeError:
+        raise invalid(f"`{name}` must be a list, not {type_name(values)}") from None
+    return tuple([convert(f"{name}[{index}]", value) for index, value in items])
+
+
+def held(name: str, value: Any, dtype: DType) -> Any:
+    """A number as a type holds it: rounded by a float type, and exactly by an integer type."""
+    number = value.item() if isinstance(value, np.generic | np.ndarray) and value.size == 1 else value
+    if not isinstance(number, int | float | complex):
+        raise invalid(f"`{name}` must be a number, not {type_name(value)}")
+    try:
+        with np.errstate(over="ignore"):
+            result = dtype.numpy.type(float(number) if dtype.kind == "float" else number).item()  # type: ignore[arg-type]
+    except (TypeError, ValueError, OverflowError):
+        result = None
+    if result is None or (dtype.is_integer and result != number):
+        raise invalid(f"`{name}` is {number!r}, which {dtype} cannot hold")
+    return result
+
+
+def text(name: str, value: Any) -> str:
+    if not isinstance(value, str):
+        raise invalid(f"`{name}` must be a str, not {type_name(value)}")
+    return value
 
 
 def member(name: str, value: Any, enumeration: type[enum.IntEnum]) -> enum.IntEnum:

@@ -80,6 +80,7 @@ aclrtFailureMode = _enumeration("aclrtFailureMode", "ACL_", "CONTINUE_ON_FAILURE
 aclrtLastErrLevel = _enumeration("aclrtLastErrLevel", "ACL_RT_", "THREAD_LEVEL")
 aclopEngineType = _enumeration("aclopEngineType", "ACL_ENGINE_", "SYS AICORE VECTOR")
 aclopCompileType = _enumeration("aclopCompileType", "ACL_COMPILE_", "SYS UNREGISTERED")
+_enumeration("Limits", "ACL_", "UNKNOWN_RANK=0xFFFFFFFFFFFFFFFE COMPILE_FLAG_BIN_SELECTOR=1")
 
 _SPELLINGS = {"float32": "FLOAT", "float64": "DOUBLE", "bfloat16": "BF16"}
 DTYPES = {VALUES[f"ACL_{_SPELLINGS.get(each.name, each.name.upper())}"]: each for each in dtypes.ALL}

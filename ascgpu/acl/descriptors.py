@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
-
-import numpy as np
+from typing import Any
 
 from ..dtypes import DType, bool_, float32
-from ..errors import AclError, type_name
+from ..errors import AclError
 from ..memory.arrays import dense_strides
 from ..status import Status
-from .arguments import Handle, integer, invalid, live, member
+from .arguments import Handle, each_of, held, integer, invalid, live, member
 from .constants import DTYPES, aclDataType, aclFormat
 
 __all__ = [
@@ -55,7 +53,6 @@ __all__ = [
     "aclUpdateDataBuffer",
 ]
 
-_T = TypeVar("_T")
 _INVALID = Status.ACLNN_ERR_PARAM_INVALID
 
 
@@ -118,35 +115,12 @@ def _data_type(dataType: int) -> enum.IntEnum:
     return chosen
 
 
-def _each(name: str, values: Iterable[Any], convert: Callable[[str, Any], _T]) -> tuple[_T, ...]:
-    try:
-        items = enumerate(values)
-    except TypeError:
-        raise invalid(f"`{name}` must be a list, not {type_name(values)}") from None
-    return tuple([convert(f"{name}[{index}]", value) for index, value in items])
-
-
 def _dims(name: str, values: Iterable[int]) -> tuple[int, ...]:
-    return _each(name, values, integer)
+    return each_of(name, values, integer)
 
 
 def _address(name: str, address: int | None) -> int | None:
     return None if address is None else integer(name, address) or None
-
-
-def _held(name: str, value: Any, dtype: DType) -> Any:
-    """A number as a type holds it: rounded by a float type, and exactly by an integer type."""
-    number = value.item() if isinstance(value, np.generic | np.ndarray) and value.size == 1 else value
-    if not isinstance(number, int | float | complex):
-        raise invalid(f"`{name}` must be a number, not {type_name(value)}")
-    try:
-        with np.errstate(over="ignore"):
-            held = dtype.numpy.type(float(number) if dtype.kind == "float" else number).item()  # type: ignore[arg-type]
-    except (TypeError, ValueError, OverflowError):
-        held = None
-    if held is None or (dtype.is_integer and held != number):
-        raise invalid(f"`{name}` is {number!r}, which {dtype} cannot hold")
-    return held
 
 
 def aclDataTypeSize(dataType: int) -> int:
@@ -235,7 +209,7 @@ def aclGetRawTensorAddr(tensor: aclTensor) -> int | None:
 def aclCreateScalar(value: Any, dataType: int) -> aclScalar:
     """The value is rounded to a float type; an integer type must hold it exactly."""
     dtype = DTYPES[_data_type(dataType)]
-    return aclScalar(_held("value", value, dtype), dtype)
+    return aclScalar(held("value", value, dtype), dtype)
 
 
 def aclDestroyScalar(scalar: aclScalar) -> None:
@@ -243,7 +217,7 @@ def aclDestroyScalar(scalar: aclScalar) -> None:
 
 
 def aclCreateIntArray(value: Iterable[int]) -> aclIntArray:
-    return aclIntArray(_each("value", value, partial(integer, low=-(1 << 63))))
+    return aclIntArray(each_of("value", value, partial(integer, low=-(1 << 63))))
 
 
 def aclGetIntArraySize(array: aclIntArray) -> int:
@@ -255,7 +229,7 @@ def aclDestroyIntArray(array: aclIntArray) -> None:
 
 
 def aclCreateFloatArray(value: Iterable[float]) -> aclFloatArray:
-    return aclFloatArray(_each("value", value, partial(_held, dtype=float32)))
+    return aclFloatArray(each_of("value", value, partial(held, dtype=float32)))
 
 
 def aclGetFloatArraySize(array: aclFloatArray) -> int:
@@ -267,7 +241,7 @@ def aclDestroyFloatArray(array: aclFloatArray) -> None:
 
 
 def aclCreateBoolArray(value: Iterable[bool]) -> aclBoolArray:
-    return aclBoolArray(_each("value", value, partial(_held, dtype=bool_)))
+    return aclBoolArray(each_of("value", value, partial(held, dtype=bool_)))
 
 
 def aclGetBoolArraySize(array: aclBoolArray) -> int:
@@ -292,7 +266,7 @@ def _destroy(*handles: Handle | None) -> None:
 
 
 def aclCreateTensorList(value: Iterable[aclTensor | None]) -> aclTensorList:
-    return aclTensorList(_each("value", value, _tensor_or_none))
+    return aclTensorList(each_of("value", value, _tensor_or_none))
 
 
 def aclGetTensorListSize(tensorList: aclTensorList) -> int:
@@ -301,11 +275,11 @@ def aclGetTensorListSize(tensorList: aclTensorList) -> int:
 
 def aclDestroyTensorList(array: aclTensorList) -> None:
     """It destroys the tensors too."""
-    _destroy(array, *_each("array", live("array", array, aclTensorList, _INVALID).tensors, _tensor_or_none))
+    _destroy(array, *each_of("array", live("array", array, aclTensorList, _INVALID).tensors, _tensor_or_none))
 
 
 def aclCreateScalarList(value: Iterable[aclScalar]) -> aclScalarList:
-    return aclScalarList(_each("value", value, _scalar))
+    return aclScalarList(each_of("value", value, _scalar))
 
 
 def aclGetScalarListSize(scalarList: aclScalarList) -> int:
@@ -314,7 +288,7 @@ def aclGetScalarListSize(scalarList: aclScalarList) -> int:
 
 def aclDestroyScalarList(array: aclScalarList) -> None:
     """It destroys the scalars too."""
-    _destroy(array, *_each("array", live("array", array, aclScalarList, _INVALID).scalars, _scalar))
+    _destroy(array, *each_of("array", live("array", array, aclScalarList, _INVALID).scalars, _scalar))
 
 
 def aclCreateDataBuffer(data: Any, size: int) -> aclDataBuffer:

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from ..drivers import Driver
 from ..errors import AclError
 from ..memory.space import Place
 from ..ops.plans import Plan
@@ -39,6 +40,19 @@ class Binding:
     tensor: aclTensor | None = None
 
 
+def place_of(binding: Binding, nbytes: int, alignment: int, driver: Driver) -> Place:
+    name = binding.name
+    if binding.address is None:
+        raise AclError(Status.ACLNN_ERR_PARAM_NULLPTR, f"`{name}` has no address")
+    allocation, offset = device_bytes(name, binding.address, binding.offset + nbytes, INVALID)
+    if offset % alignment:
+        raise invalid(f"the address of `{name}` is not a multiple of {alignment}")
+    try:
+        return Place(allocation.on(driver, f"`{name}`"), offset + binding.offset)
+    except ValueError as error:
+        raise invalid(str(error)) from None
+
+
 @dataclass(eq=False)
 class aclOpExecutor(Handle):
     plan: Plan
@@ -53,23 +67,11 @@ class aclOpExecutor(Handle):
         """Where each tensor is now: memory can be freed, and a null address bound, after the first phase."""
         plan = self.plan
         return [
-            self._place(binding, span.stop, slot.layout.dtype.size)
+            place_of(binding, span.stop, slot.layout.dtype.size, plan.backend.driver)
             if span and not (allow_null and binding.address is None)
             else None
             for binding, span, slot in zip(self.bindings, plan.spans, plan.slots, strict=True)
         ]
-
-    def _place(self, binding: Binding, nbytes: int, alignment: int) -> Place:
-        name = binding.name
-        if binding.address is None:
-            raise AclError(Status.ACLNN_ERR_PARAM_NULLPTR, f"`{name}` has no address")
-        allocation, offset = device_bytes(name, binding.address, binding.offset + nbytes, INVALID)
-        if offset % alignment:
-            raise invalid(f"the address of `{name}` is not a multiple of {alignment}")
-        try:
-            return Place(allocation.on(self.plan.backend.driver, f"`{name}`"), offset + binding.offset)
-        except ValueError as error:
-            raise invalid(str(error)) from None
 
     def _require_apart(self, addresses: list[int]) -> None:
         for binding, start, span in zip(self.bindings, addresses, self.plan.spans, strict=False):
@@ -82,7 +84,9 @@ class aclOpExecutor(Handle):
             raise invalid(f"`workspaceSize` is {size}, and the first phase asked for {plan.workspace}")
         if plan.workspace:
             address = None if workspace is None else integer("workspace", workspace, 0, INVALID) or None
-            places.append(self._place(Binding("workspace", address, 0), plan.workspace, _ALIGNMENT))
+            places.append(
+                place_of(Binding("workspace", address, 0), plan.workspace, _ALIGNMENT, plan.backend.driver)
+            )
         addresses = [0 if place is None else place.real_address for place in places]
         plan.check_outputs(addresses)
         if plan.workspace:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -29,6 +30,14 @@ class _State:
     references: int | None = None
     """None before the first `aclInit` or finalize."""
     aclnn_initialised: bool | None = None
+    configuration = Configuration()
+
+
+AT_FINALIZE: list[Callable[[], None]] = []
+
+
+def configuration() -> Configuration:
+    return _State.configuration
 
 
 def _read(path: _Path) -> Configuration:
@@ -81,7 +90,7 @@ def _configuration(settings: Any) -> Configuration:
 
 
 def _apply(configuration: Configuration) -> None:
-    Process.default_device = configuration.default_device
+    _State.configuration, Process.default_device = configuration, configuration.default_device
     share_messages(configuration.err_msg_mode == 1)
 
 
@@ -105,6 +114,8 @@ def aclFinalize() -> None:
         _apply(Configuration())
         for device in list(Process.devices.values()):
             device.release()
+        for release in AT_FINALIZE:
+            release()
 
 
 def aclFinalizeReference() -> int:

@@ -1,0 +1,138 @@
+"""Running a model on data buffers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...errors import AclError
+from ...ops.plans import scratch
+from ...runtime.selection import current_backend
+from ...status import Status
+from ..arguments import each_of, invalid, live
+from ..descriptors import aclDataBuffer
+from ..executors import Binding, place_of
+from ..streams import aclrtSynchronizeStream, submit
+from .built_in import infer, prepare, translated, value_inputs
+from .descriptions import ANY_RANK, UNKNOWN, Spec, bytes_of
+from .models import Model, Signature
+
+
+class Operand(NamedTuple):
+    name: str
+    spec: Spec
+    data: Any
+    size: int
+    on_host: bool = False
+
+    @property
+    def is_from_host(self) -> bool:
+        return self.on_host or (self.spec.const is not None and not isinstance(self.data, int | np.integer))
+
+    def content(self) -> bytes:
+        const = self.spec.const
+        return (
+            const
+            if const is not None
+            else bytes_of(self.name, self.data, self.spec.nbytes)
+            if self.spec.nbytes
+            else b""
+        )
+
+    def address(self) -> int | None:
+        if not isinstance(self.data, int | np.integer | None):
+            raise invalid(
+                f"`{self.name}` must hold a device address; an input on the host needs aclSetTensorPlaceMent"
+            )
+        return None if self.data is None else int(self.data)
+
+    def check_size(self) -> Operand:
+        if self.size < self.spec.nbytes and self.spec.const is None:
+            raise invalid(
+                f"`{self.name}` has {self.size} bytes, and its description needs {self.spec.nbytes}"
+            )
+        return self
+
+
+def operands(
+    name: str, buffers: Iterable[aclDataBuffer], specs: Sequence[Spec], on_host: Sequence[bool] = ()
+) -> list[Operand]:
+    given = each_of(name, buffers, lambda name, buffer: live(name, buffer, aclDataBuffer))
+    if len(given) != len(specs):
+        raise invalid(f"`{name}` has {len(given)} buffers for {len(specs)} descriptions")
+    return [
+        Operand(f"{name}[{at}]", spec, buffer.data, buffer.size, bool(on_host) and on_host[at])
+        for at, (spec, buffer) in enumerate(zip(specs, given, strict=True))
+    ]
+
+
+def execute(
+    model: Model, call: Signature, inputs: list[Operand], outputs: list[Operand], stream: Any
+) -> tuple[Spec, ...]:
+    """Queue the work, and give the outputs' true descriptions."""
+    for each in inputs:
+        if not each.spec.is_static:
+            raise invalid(
+                f"`{each.name}` is described as {list(each.spec.shape)}, and its dims must be known"
+            )
+    for each in (*inputs, *outputs):
+        each.check_size()
+    if model.launch:
+        model.launch(inputs, outputs, stream)
+        return call.outputs
+    backend, values = current_backend(), [inputs[at] for at in value_inputs(call)]
+    if any(each.spec.const is None and not each.on_host for each in values):
+        aclrtSynchronizeStream(stream)  # earlier work may be writing them
+    contents = tuple([each.content() for each in values])
+    if not all(spec.is_static for spec in model.signature.outputs):
+        found = zip(outputs, infer(call, contents, backend), strict=True)
+        outputs = [
+            _resized(each, layout.shape) if layout and not each.spec.is_absent else each
+            for each, layout in found
+        ]
+        call = call._replace(outputs=tuple([each.spec for each in outputs]))
+    plan, read, written = prepare(call, contents, backend)
+    used = [*(inputs[at] for at in read), *(outputs[at] for at in written)]
+    driver = backend.driver
+    with translated(call.op_type):
+        uploads = {
+            at: driver.upload(np.frombuffer(each.content(), np.uint8))
+            for at, each in enumerate(used[: len(read)])
+            if each.is_from_host and each.spec.nbytes
+        }
+        places = {
+            at: place_of(
+                Binding(each.name, each.address(), 0), each.spec.nbytes, each.spec.dtype.size, driver
+            )
+            for at, each in enumerate(used)
+            if at not in uploads and each.spec.nbytes
+        }
+        addresses = [
+            uploads[at].address if at in uploads else places[at].real_address if at in places else 0
+            for at in range(len(used))
+        ]
+        plan.check_outputs(addresses)
+
+    def work(handle: object, _alive: object = places) -> None:
+        _workspace, address = scratch(backend, plan.workspace, handle) if plan.workspace else (None, 0)
+        with translated(call.op_type):
+            plan.run([*addresses, address], handle)
+        if uploads:
+            driver.synchronize(handle)  # before they go
+
+    submit(stream, work, driver)
+    return call.outputs
+
+
+def _resized(output: Operand, shape: tuple[int, ...]) -> Operand:
+    """The description gives the most that the output may be."""
+    most = output.spec.shape
+    fits = len(most) == len(shape) and all(
+        limit == UNKNOWN or n <= limit for n, limit in zip(shape, most, strict=False)
+    )
+    if not fits and most != ANY_RANK:
+        problem = f"`{output.name}` comes out as {list(shape)}, and is described as at most {list(most)}"
+        raise AclError(Status.ACL_ERROR_OP_OUTPUT_NOT_MATCH, problem)
+    return output._replace(spec=output.spec._replace(shape=shape, ranges=())).check_size()
