@@ -11,6 +11,7 @@ from pathlib import Path
 from ascgpu import dtypes
 from ascgpu.acl import aclnn, constants, executors
 from ascgpu.ops import table
+from ascgpu.ops.graph import op_types
 from ascgpu.ops.on_arrays import heading
 from ascgpu.ops.parameters import Kind
 from ascgpu.ops.table import Output
@@ -104,10 +105,11 @@ def type_names(types):
     return ", ".join([*names, *map(str, left)]) or "any"
 
 
-def row(operator):
-    def spelled(parameter):
-        return parameter.name + ("" if parameter.default is Declared.empty else f"={default_of(parameter)}")
+def spelled(parameter):
+    return parameter.name + ("" if parameter.default is Declared.empty else f"={default_of(parameter)}")
 
+
+def row(operator):
     call = f"{operator.python_name}({heading(operator, spelled, '').removesuffix(', ').removesuffix(', *')})"
     outputs = [each.name for each in operator.outputs]
     gives = f" → {', '.join(outputs)}" if outputs != ["out"] else ""
@@ -126,6 +128,17 @@ def manual():
     for family, members in groupby(listed, lambda each: each.family):
         yield from ("", f"## {family.replace('_', ' ').capitalize()}", "")
         yield from ("| aclnn | `ops` | Computes | Types |", "|---|---|---|---|", *map(row, members))
+    yield from ("", "## Op types", "", "These are for [the single-operator API](single-op.md).", "")
+    yield from ("| Op type | Inputs | Attributes | Outputs |", "|---|---|---|---|")
+    yield from (op_type_row(op_types()[name]) for name in sorted(op_types()))
+
+
+def op_type_row(entry):
+    operator = entry.operator
+    inputs = [each.name + "?" * each.optional for each in operator.parameters[: entry.inputs]]
+    attributes = [spelled(each) for each in entry.attributes]
+    columns = (", ".join(each) for each in (inputs, attributes, [each.name for each in operator.outputs]))
+    return f"| {operator.name} | {' | '.join(columns)} |"
 
 
 def files():

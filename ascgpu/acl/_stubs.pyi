@@ -211,6 +211,8 @@ ACL_ENGINE_AICORE: int
 ACL_ENGINE_VECTOR: int
 ACL_COMPILE_SYS: int
 ACL_COMPILE_UNREGISTERED: int
+ACL_UNKNOWN_RANK: int
+ACL_COMPILE_FLAG_BIN_SELECTOR: int
 aclSetAclOpExecutorRepeatable: Callable[..., None]
 aclDestroyAclOpExecutor: Callable[..., None]
 aclSetInputTensorAddr: Callable[..., None]

@@ -366,7 +366,9 @@ def test_every_op_type_has_a_reference():
     assert {call.name for call in RESULTS} == set(op_types())
 
 
-@pytest.mark.parametrize("backend", ["numpy", "native"], indirect=True)
+@pytest.mark.parametrize(
+    "backend", ["numpy", "native", pytest.param("cupy", marks=pytest.mark.gpu)], indirect=True
+)
 @pytest.mark.parametrize("call", RESULTS, ids=lambda call: call.name)
 def test_results(backend, call):
     wanted = call.outcome(*call.arguments) if callable(call.outcome) else call.outcome

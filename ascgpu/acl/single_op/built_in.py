@@ -23,7 +23,6 @@ from ..constants import DTYPES, PLAIN_FORMATS
 from .descriptions import Spec
 from .models import Signature, values_of
 
-_FROM_DESCRIPTIONS = ("formats", "out_shape")
 _CODES = {".dtype`": Status.ACL_ERROR_UNSUPPORTED_DATA_TYPE, "format": Status.ACL_ERROR_FORMAT_NOT_MATCH}
 """The status for an operator's complaint, by what it mentions."""
 
@@ -133,12 +132,12 @@ def _arguments(call: Signature, contents: Sequence[bytes]) -> list[Any]:
             for at in share
         ]
         arguments.append(given if parameter.kind is Kind.TENSORS else next(iter(given), None))
-    return arguments + _attributes(call, entry.operator.parameters[entry.inputs :])
+    return arguments + _attributes(call, entry)
 
 
-def _attributes(call: Signature, parameters: Sequence[Parameter]) -> list[Any]:
+def _attributes(call: Signature, entry: OpType) -> list[Any]:
     code, given, first = Status.ACL_ERROR_OP_ATTR_NOT_MATCH, dict(call.attributes), call.outputs[0]
-    own = [each for each in parameters if not each.from_output and each.name not in _FROM_DESCRIPTIONS]
+    own = entry.attributes
     values = {each.name: _value(each, given.pop(each.name), code) for each in own if each.name in given}
     values = {
         "dtype": None if first.is_absent else first.dtype,
@@ -153,7 +152,7 @@ def _attributes(call: Signature, parameters: Sequence[Parameter]) -> list[Any]:
         raise AclError(code, f"{call.op_type} has no attribute {next(iter(given))!r}; it has {known}")
     for each in (each for each in own if values[each.name] is Declared.empty):
         raise AclError(code, f"{call.op_type} needs the attribute {each.name!r}")
-    return [values[each.name] for each in parameters]
+    return [values[each.name] for each in entry.operator.parameters[entry.inputs :]]
 
 
 def _outputs(call: Signature, layout: Callable[[Spec], Any]) -> list[Any]:

@@ -42,6 +42,8 @@ class Sweeper:
             leaf: slot for leaf, slot in self._leaves.items() if not leaf.operands
         }
         self._steps: list[_Step] = []
+        self._only_folds = sweep.along
+        """Whether operands go straight into folds, so that no large temporary is made."""
         for function, operands in [self._writer(each) for each in sweep.writes]:
             self._step(object(), function, operands)
         last_readers = {slot: step for step in self._steps for slot in step.operands}
@@ -88,7 +90,7 @@ class Sweeper:
     def _pieces(self) -> Iterator[tuple[slice, ...]]:
         sweep = self._sweep
         kept, whole = sweep.shape[: sweep.kept], (_ALL,) * len(sweep.shape)
-        if len(self._steps) == 1:
+        if len(self._steps) == 1 or (self._only_folds and len(self._sweep.writes) == 1):
             yield whole
             return
         rows = max(_PIECE // prod(sweep.shape[sweep.kept :]), 1 if sweep.along else _MIN_ROWS)
@@ -119,6 +121,8 @@ class Sweeper:
                 function, operands, _ = calls[node]
                 given = [self._leaves[node]] if node in self._leaves else []
                 given += [slots[each] for each in operands]
+                is_narrow = isinstance(node, Fold) and not node.running
+                self._only_folds &= is_narrow or min(given) >= len(self._leaves)
                 key: Hashable = object()
                 if isinstance(node, Apply) and operands is node.arguments:
                     key = node.op, node.dtype, *given

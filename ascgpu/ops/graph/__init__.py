@@ -9,6 +9,7 @@ from pkgutil import iter_modules
 from typing import Any, NamedTuple, TypeVar
 
 from ...dtypes import DType
+from ..parameters import Parameter
 from ..table import Operator, Output, Typing
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -19,6 +20,11 @@ class OpType(NamedTuple):
     inputs: int
     """So many of its first parameters are inputs. One that is no tensor takes that input's values."""
     lanewise: bool
+
+    @property
+    def attributes(self) -> list[Parameter]:
+        rest = self.operator.parameters[self.inputs :]
+        return [each for each in rest if not each.from_output and each.name not in ("formats", "out_shape")]
 
 
 _ENTERED: dict[str, OpType] = {}
