@@ -13,11 +13,7 @@ Array = Any
 
 
 def namespace(x: Array) -> Any:
-    if hasattr(x, "__array_namespace__"):
-        return x.__array_namespace__()
-    from array_api_compat import array_namespace  # late, because it is slow to import
-
-    return array_namespace(x)
+    return x.__array_namespace__()
 
 
 def _native(x: Array, dtype: DType) -> Any:

@@ -20,9 +20,11 @@ from ...ops.rules import blamed
 from ...ops.tracing import SKIPPED, trace
 from ...status import Status
 from ..constants import DTYPES, PLAIN_FORMATS
-from .descriptions import Spec
+from .descriptions import ANY_RANK, UNKNOWN, Spec
 from .models import Signature, values_of
 
+_REORDERING = ("Transpose", "Permute", "Reshape")
+"""Their input and output may name their axes differently."""
 _CODES = {".dtype`": Status.ACL_ERROR_UNSUPPORTED_DATA_TYPE, "format": Status.ACL_ERROR_FORMAT_NOT_MATCH}
 """The status for an operator's complaint, by what it mentions."""
 
@@ -113,7 +115,7 @@ def _check_formats(call: Signature, entry: OpType) -> None:
         return
     if entry.lanewise and len({(each.format, each.shape) for each in specs if each.is_static}) == 1:
         return
-    if private is not None or (entry.lanewise and len(orders) > 1):
+    if private is not None or (len(orders) > 1 and not call.op_type.startswith(_REORDERING)):
         given = private.name if private is not None else " with ".join(sorted(orders))
         raise AclError(
             Status.ACL_ERROR_FORMAT_NOT_MATCH, f"{call.op_type} cannot take {given}; convert with TransData"
@@ -170,9 +172,19 @@ def _flattened(results: Sequence[Any]) -> list[int | None]:
     return [slot for each in results for slot in (each if isinstance(each, list) else [each])]
 
 
+def _with_first_shape(call: Signature, shape: tuple[int, ...]) -> Signature:
+    return call._replace(outputs=(call.outputs[0]._replace(shape=shape, ranges=()), *call.outputs[1:]))
+
+
 @lru_cache(1024)
 def infer(call: Signature, contents: tuple[bytes, ...], backend: Backend) -> list[Layout | None]:
     """For inputs of known shapes, each output's type and shape; None for one that is not written."""
+    if call.outputs and UNKNOWN in (partial := call.outputs[0].shape):
+        # The dims that are known may say how much padding to cut.
+        guess = infer(_with_first_shape(call, ANY_RANK), contents, backend)[0]
+        if guess and len(guess.shape) == len(partial):
+            known = tuple(found if n == UNKNOWN else n for n, found in zip(partial, guess.shape, strict=True))
+            call = _with_first_shape(call, known)
     with translated(call.op_type):
         outputs = _outputs(call, lambda spec: None)
         traced = trace(op_type_of(call.op_type).operator, _arguments(call, contents), outputs, backend)
@@ -194,6 +206,10 @@ def prepare(call: Signature, contents: tuple[bytes, ...], backend: Backend) -> P
     """Every shape is known."""
     with translated(call.op_type):
         outputs = _outputs(call, lambda spec: _layout(spec) or SKIPPED)
+        for output, given in zip(op_type_of(call.op_type).operator.outputs, outputs, strict=True):
+            if not output.optional and any(each is SKIPPED for each in _flattened([given])):
+                problem = f"{call.op_type}: the output `{output.name}` is absent, and is not optional"
+                raise AclError(Status.ACL_ERROR_OP_OUTPUT_NOT_MATCH, problem)
         plan = Plan(op_type_of(call.op_type).operator, _arguments(call, contents), outputs, backend)
     values = value_inputs(call)
     inputs = [at for at, spec in enumerate(call.inputs) if not spec.is_absent and at not in values]

@@ -112,7 +112,10 @@ def aclopExecute(
 
 def _compiled(call: aclopHandle, engineType: int, compileFlag: int, opPath: None) -> aclopHandle:
     member("engineType", engineType, aclopEngineType)
-    if member("compileFlag", compileFlag, aclopCompileType) is not VALUES["ACL_COMPILE_SYS"] or opPath:
+    if (
+        member("compileFlag", compileFlag, aclopCompileType) is not VALUES["ACL_COMPILE_SYS"]
+        or opPath is not None
+    ):
         problem = "ACL_COMPILE_UNREGISTERED and `opPath` are not implemented; use aclopCreateKernel"
         raise AclError(Status.ACL_ERROR_FEATURE_UNSUPPORTED, problem)
     call.model = MODELS.cache.get(call.call)

@@ -62,8 +62,12 @@ class aclopKernelDesc(Handle):
     def launch(self, kernel: Any, inputs: list[Operand], outputs: list[Operand], stream: Any) -> None:
         """A kernel gets typed pointers to its inputs and outputs, then uint8 workspaces and tiling."""
         driver = current_backend().driver
-        with driver.using(None):
-            workspaces = [driver.xp.zeros(size, np.uint8) for size in self.workspaces]
+        try:
+            with driver.using(None):
+                workspaces = [driver.xp.zeros(size, np.uint8) for size in self.workspaces]
+        except (MemoryError, ValueError):  # NumPy gives the second for a size that no machine has
+            problem = f"there is no room for workspaces of {list(self.workspaces)} bytes"
+            raise AclError(Status.ACL_ERROR_BAD_ALLOC, problem) from None
         tiling = [np.frombuffer(self.tiling, np.uint8).copy()] if self.tiling else []
         pointers = [
             *(_pointer(each, each.is_from_host) for each in inputs),
@@ -184,8 +188,8 @@ def aclopUpdateParams(
         status = _selector(opType)(list(inputs), list(outputs), attr, chosen)
     finally:
         chosen.destroyed = True
-    if isinstance(status, int) and status:
-        raise AclError(status, f"the selector of {opType} failed")
+    if isinstance(status, int | np.integer) and status:
+        raise AclError(int(status), f"the selector of {opType} failed")
     kernel = _kernels.get((opType, chosen.kernel_id or ""))
     if kernel is None:
         choice = (

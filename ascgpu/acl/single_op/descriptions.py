@@ -122,7 +122,10 @@ def _desc(desc: aclTensorDesc) -> aclTensorDesc:
 
 
 def _change(desc: aclTensorDesc, **fields: Any) -> None:
-    desc.spec = _desc(desc).spec._replace(**fields)
+    spec = _desc(desc).spec._replace(**fields)
+    if spec.const is not None and len(spec.const) != spec.nbytes:
+        raise invalid(f"the constant has {len(spec.const)} bytes, and the description has {spec.nbytes}")
+    desc.spec = spec
 
 
 def aclCreateTensorDesc(dataType: int, dims: Iterable[int] | None, format: int) -> aclTensorDesc:
@@ -189,15 +192,12 @@ def aclSetTensorShapeRange(desc: aclTensorDesc, dimsRange: Iterable[Iterable[int
 def aclSetTensorValueRange(desc: aclTensorDesc, valueRange: Iterable[Iterable[int]]) -> None:
     """It is checked, and not needed: the values themselves are read."""
     _desc(desc)
-    each_of("valueRange", valueRange, checked_range)
+    each_of("valueRange", valueRange, partial(each_of, convert=partial(integer, low=-(1 << 63))))
 
 
 def aclSetTensorConst(desc: aclTensorDesc, dataBuffer: Any, length: int | None = None) -> None:
     """The host data is copied now."""
-    spec, const = _desc(desc).spec, bytes_of("dataBuffer", dataBuffer, length)
-    if len(const) != spec.nbytes:
-        raise invalid(f"`dataBuffer` has {len(const)} bytes, and the description has {spec.nbytes}")
-    _change(desc, const=const)
+    _change(desc, const=bytes_of("dataBuffer", dataBuffer, length))
 
 
 def aclSetTensorPlaceMent(desc: aclTensorDesc, memType: int) -> None:

@@ -29,7 +29,7 @@ class Operand(NamedTuple):
 
     @property
     def is_from_host(self) -> bool:
-        return self.on_host or (self.spec.const is not None and not isinstance(self.data, int | np.integer))
+        return self.on_host or self.spec.const is not None
 
     def content(self) -> bytes:
         const = self.spec.const
@@ -87,7 +87,11 @@ def execute(
         aclrtSynchronizeStream(stream)  # earlier work may be writing them
     contents = tuple([each.content() for each in values])
     if not all(spec.is_static for spec in model.signature.outputs):
-        found = zip(outputs, infer(call, contents, backend), strict=True)
+        try:
+            layouts = infer(call, contents, backend)
+        except AclError:  # an op type that goes by its output's dims may have been given only their limits
+            layouts = infer(call._replace(outputs=model.signature.outputs), contents, backend)
+        found = zip(outputs, layouts, strict=True)
         outputs = [
             _resized(each, layout.shape) if layout and not each.spec.is_absent else each
             for each, layout in found

@@ -20,7 +20,9 @@ _DEPTH = 2
 
 def aclopLoad(model: Any, modelSize: int | None = None) -> None:
     """Load `--singleop` JSON from text, a buffer or a pinned address."""
-    content = model if isinstance(model, str) else bytes_of("model", model, modelSize)
+    content = bytes_of(
+        "model", model.encode(errors="replace") if isinstance(model, str) else model, modelSize
+    )
     _add(models_in(parse(content, "`model`"), "aclopLoad"))
 
 

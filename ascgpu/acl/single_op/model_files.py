@@ -35,13 +35,13 @@ def refusal_of_om(source: str) -> AclError:
     return AclError(Status.ACL_ERROR_PARSE_MODEL, f"{source} {problem}")
 
 
-def parse(content: bytes | str, source: str) -> Any:
-    if isinstance(content, bytes) and content.startswith(OM_MAGIC):
+def parse(content: bytes, source: str) -> Any:
+    if content.startswith(OM_MAGIC):
         raise refusal_of_om(source)
     if len(content) > MAX_BYTES:
         raise AclError(Status.ACL_ERROR_MODEL_SIZE_INVALID, f"{source} is larger than {MAX_BYTES >> 20} MiB")
     try:
-        return json.loads(content.encode() if isinstance(content, str) else content)
+        return json.loads(content)
     except (ValueError, RecursionError) as error:
         raise AclError(Status.ACL_ERROR_PARSE_FILE, f"{source} is not valid JSON: {error}") from None
 
@@ -98,7 +98,8 @@ def _signature(place: str, fields: Any) -> Signature:
     attributes = each_of(*operator.items("attr"), _attribute) if "attr" in operator.fields else ()
     if len(dict(attributes)) < len(attributes):
         raise _wrong(f"{place}.attr", [name for name, _ in attributes], "a list in which no name comes twice")
-    return Signature(text(*operator["op"]).strip(), inputs, outputs, tuple(sorted(attributes)))
+    attributes = tuple(sorted(attributes))
+    return Signature(text(*operator["op"]).strip(), inputs, outputs, attributes, repr(attributes))
 
 
 def _spec(place: str, fields: Any) -> Spec:

@@ -25,6 +25,8 @@ class Signature(NamedTuple):
     outputs: tuple[Spec, ...]
     attributes: tuple[tuple[str, Any], ...]
     """In the order of their names."""
+    spelling: str = ""
+    """Of the attributes, because `==` does not tell 0.0 from -0.0."""
 
     @property
     def is_static(self) -> bool:
@@ -46,8 +48,10 @@ def signature_of(
     opType: str, inputs: Iterable[aclTensorDesc], outputs: Iterable[aclTensorDesc], attr: aclopAttr | None
 ) -> Signature:
     values = {} if attr is None else live("attr", attr, aclopAttr).values
-    specs = (tuple([desc.spec for desc in descs]) for descs in (inputs, outputs))
-    return Signature(text("opType", opType), next(specs), next(specs), tuple(sorted(values.items())))
+    attributes = tuple(sorted(values.items()))
+    results = tuple([desc.spec._replace(const=None) if desc.spec.const else desc.spec for desc in outputs])
+    specs = tuple([desc.spec for desc in inputs])
+    return Signature(text("opType", opType), specs, results, attributes, repr(attributes))
 
 
 class _Registry:

@@ -157,3 +157,62 @@ def test_shapes_are_inferred(session):
     fails(
         100000, "MatMul", acl.aclopInferShape, "MatMul", [desc([5, 3]), desc([4, 8])], [null] * 2, [out], None
     )
+
+
+def infer(op_type, inputs, output, attr=None):
+    acl.aclopInferShape(op_type, inputs, [acl.aclCreateDataBuffer(None, 0)] * len(inputs), [output], attr)
+    if acl.aclGetTensorDescNumDims(output) == acl.ACL_UNKNOWN_RANK:
+        return None
+    return [acl.aclGetTensorDescDimRange(output, axis) for axis in range(len(dims(output)))]
+
+
+def test_inference_claims_only_what_it_knows(session):
+    assert infer("MatMul", [desc([2, -1]), desc([8, 3])], desc([])) is None
+    assert infer("ReduceSum", [desc([3, 4]), desc([-1], "int32")], desc([])) is None
+    assert infer("Squeeze", [desc([-1, 1, 3])], desc([])) is None
+    flags = desc([])
+    assert infer("Less", [desc([3]), desc([3])], flags) == [[3, 3]]
+    assert acl.aclGetTensorDescType(flags) == acl.ACL_BOOL
+    nchw = {"dtype": "float16", "layout": acl.ACL_FORMAT_NCHW}
+    image = desc([1, 2, -1, 9], **nchw)
+    acl.aclSetTensorShapeRange(image, [[1, 1], [2, 2], [1, 64], [9, 9]])
+    attr = attributes(strides=("ListInt", [1] * 4), pads=("ListInt", [0] * 4), data_format=("String", "NCHW"))
+    assert infer("Conv2D", [image, desc([5, 2, 3, 3], **nchw)], desc([], **nchw), attr) == [
+        [1, 1],
+        [5, 5],
+        [0, 62],
+        [7, 7],
+    ]
+    blocked = desc([-1, 1, 2, 2, 16], "float16", acl.ACL_FORMAT_NC1HWC0)
+    attr = attributes(src_format=("String", "NC1HWC0"), dst_format=("String", "NCHW"))
+    assert infer("TransData", [blocked], desc([-1, 3, 2, 2], **nchw), attr) == [
+        [1, -1],
+        [3, 3],
+        [2, 2],
+        [2, 2],
+    ]
+
+
+def test_a_constant_is_used_and_keeps_its_size(session):
+    x, out = Data([9, 9]), Data([7, 7])
+    for each in (x, out):
+        acl.aclSetTensorConst(each.desc, np.float32([1, -2]))
+    fails(100000, "the constant has 8 bytes", acl.aclSetTensorShape, x.desc, [2048])
+    compile_and_execute("Relu", [x], [out])
+    assert out.read() == [1, 0]
+    out.buffer = acl.aclCreateDataBuffer(out.address, 4)
+    fails(100000, "`outputs[0]` has 4 bytes", compile_and_execute, "Relu", [x], [out])
+
+
+def test_axes_in_two_orders_and_absent_outputs_are_refused(session):
+    first, last = (Data(np.ones([2] * 4), layout=each) for each in (acl.ACL_FORMAT_NCHW, acl.ACL_FORMAT_NHWC))
+    fails(100027, "NCHW with ACL_FORMAT_NHWC", compile_and_execute, "SoftmaxV2", [first], [last])
+    last.desc = acl.aclCreateTensorDesc(acl.ACL_DT_UNDEFINED, None, acl.ACL_FORMAT_UNDEFINED)
+    fails(100022, "`y` is absent", compile_and_execute, "Neg", [first], [last])
+
+
+def test_attributes_that_are_equal_but_not_alike_are_kept_apart(session):
+    x, out = Data([1]), Data([7])
+    for zero in (0.0, -0.0):
+        compile_and_execute("Muls", [x], [out], attributes(value=("Float", zero)))
+        assert str(out.read()) == str([zero])
