@@ -85,6 +85,7 @@ _enumeration("Limits", "ACL_", "UNKNOWN_RANK=0xFFFFFFFFFFFFFFFE COMPILE_FLAG_BIN
 _SPELLINGS = {"float32": "FLOAT", "float64": "DOUBLE", "bfloat16": "BF16"}
 DTYPES = {VALUES[f"ACL_{_SPELLINGS.get(each.name, each.name.upper())}"]: each for each in dtypes.ALL}
 """The data types that are implemented."""
+DTYPE_CODES = {dtype: code for code, dtype in DTYPES.items()}
 PLAIN_FORMATS = {
     VALUES[f"ACL_FORMAT_{name}"] for name in ("ND", "NCHW", "NHWC", "HWCN", "NDHWC", "NCDHW", "NC", "NCL")
 }

@@ -13,7 +13,6 @@ from ..status import Status
 from .arguments import invalid
 from .devices import checked_device
 from .recent_errors import share_messages
-from .streams import submit as submit
 
 __all__ = ["aclFinalize", "aclFinalizeReference", "aclInit", "aclnnFinalize", "aclnnInit"]
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import acl, asc, chips, config, dtypes
-from ..acl.constants import DTYPES
+from ..acl.constants import DTYPE_CODES
 from . import kernels
 
 Array = NDArray[Any]
@@ -79,7 +79,7 @@ def _addends(length: int, dtype: Any) -> list[Array]:
 
 
 def aclnn_add(device: Device, length: int, dtype: Any) -> Workload:
-    data_type = next(code for code, each in DTYPES.items() if each is dtypes.of(dtype))
+    data_type = DTYPE_CODES[dtypes.of(dtype)]
     alpha = acl.aclCreateScalar(1, data_type)
 
     def launch(*pointers: asc.GlobalAddress) -> None:

@@ -6,7 +6,7 @@ import ctypes
 import os
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from pathlib import Path
@@ -148,10 +148,22 @@ class HostDriver(Driver):
             raise
 
 
-def bytes_at(address: int, nbytes: int) -> NDArray[np.uint8]:
+def array_at(
+    address: int, dtype: np.dtype[Any], shape: Sequence[int], strides: Sequence[int]
+) -> NDArray[Any]:
     """An array over host memory that something else keeps alive."""
-    interface = {"version": 3, "data": (address or 1, False), "shape": (nbytes,), "typestr": "|u1"}
+    interface = {
+        "version": 3,
+        "data": (address, False),
+        "shape": shape,
+        "strides": tuple([stride * dtype.itemsize for stride in strides]),
+        "typestr": dtype.str,
+    }
     return np.asarray(SimpleNamespace(__array_interface__=interface))
+
+
+def bytes_at(address: int, nbytes: int) -> NDArray[np.uint8]:
+    return array_at(address or 1, np.dtype(np.uint8), (nbytes,), (1,))
 
 
 def _rows_at(address: int, rows: Rows, pitch: int) -> NDArray[np.uint8]:

@@ -6,14 +6,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cache
 from math import prod
-from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..dtypes import DType, float32, float64
-from .host import HostDriver
+from .host import HostDriver, array_at
 from .interface import Driver
 
 Call = Callable[[Sequence[int], object], None]
@@ -53,20 +52,6 @@ class Library(ABC):
     @abstractmethod
     def argsort(self, target: Layout, rows: Layout) -> Call:
         """The stable order of each row of dense integers."""
-
-
-def array_at(
-    address: int, dtype: np.dtype[Any], shape: Sequence[int], strides: Sequence[int]
-) -> NDArray[Any]:
-    """An array over host memory that something else keeps alive."""
-    interface = {
-        "version": 3,
-        "data": (address, False),
-        "shape": shape,
-        "strides": tuple([stride * dtype.itemsize for stride in strides]),
-        "typestr": dtype.str,
-    }
-    return np.asarray(SimpleNamespace(__array_interface__=interface))
 
 
 def _on_arrays(function: Callable[..., object], *layouts: Layout) -> Call:

@@ -20,7 +20,7 @@ from ..dtypes import (
 )
 from ..dtypes import bool_ as bool
 from .arithmetic import absolute as abs
-from .arithmetic import cast, const, where
+from .arithmetic import cast, where
 from .arithmetic import round_to_even as round
 from .expr import Expr
 
@@ -42,13 +42,8 @@ __all__ = [
     "uint32",
     "uint64",
     "where",
-    "zeros_like",
 ]
 
 
 def astype(x: Expr, dtype: DType, /, *, copy: object = True) -> Expr:
     return cast(x, dtype)
-
-
-def zeros_like(x: Expr, /) -> Expr:
-    return const(0, x.dtype)

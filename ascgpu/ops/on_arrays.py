@@ -19,7 +19,7 @@ from ..memory.arrays import is_writable, move
 from ..runtime.selection import current_backend
 from .overlap import require_apart
 from .parameters import Kind, Parameter
-from .plans import PLANS, Plan, remember, scratch
+from .plans import PLANS, Plan, remember
 from .rules import blamed, invalid
 from .table import Operator
 from .tracing import SKIPPED, Slot, require_distinct
@@ -90,8 +90,7 @@ class _Caller:
         plan.check_outputs(addresses)
         if arrays.away:
             arrays.check_outputs()
-        _workspace, address = scratch(backend, plan.workspace, None) if plan.workspace else (None, 0)
-        plan.run([*addresses, address], None)
+        plan.run_with_own_workspace(addresses, None)
         if arrays.away:
             results = [arrays.hand_back(*each) for each in zip(plan.results, results, strict=True)]
         return (

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..drivers.libraries import Layout, array_at
+from ..drivers.host import array_at
+from ..drivers.libraries import Layout
 from ..ir.sweep import Element, Sweep
 from .lazy.schedule import Task
 from .rules import invalid

@@ -62,8 +62,12 @@ class Plan:
         for step, places in self._steps:
             step([addresses[slot] + offset for slot, offset in places], stream)
 
+    def run_with_own_workspace(self, addresses: Sequence[int], stream: object) -> None:
+        _workspace, address = _scratch(self.backend, self.workspace, stream) if self.workspace else (None, 0)
+        self.run([*addresses, address], stream)
+
     def _copy(self, address: int, where: range, stream: object) -> tuple[object, int]:
-        spare, start = scratch(self.backend, len(where), stream)
+        spare, start = _scratch(self.backend, len(where), stream)
         source, target = (Element(uint8, 0, (1,), None) for _ in range(2))
         self.backend.prepare_sweep(Sweep((len(where),), (), [Write(target, source)]))(
             [address + where.start, start], stream
@@ -71,7 +75,7 @@ class Plan:
         return spare, start - where.start
 
 
-def scratch(backend: Backend, nbytes: int, stream: object) -> tuple[object, int]:
+def _scratch(backend: Backend, nbytes: int, stream: object) -> tuple[object, int]:
     """An array and its address. It may be dropped as soon as the work that uses it is in the stream."""
     driver = backend.driver
     with driver.using(stream):

@@ -12,7 +12,7 @@ import pytest
 
 import ascgpu
 from ascgpu import acl
-from ascgpu.acl.session import submit
+from ascgpu.acl.streams import submit
 from tests.support.acl_calls import PATIENCE, download, fails, held, on_another_thread
 
 

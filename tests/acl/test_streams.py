@@ -8,7 +8,7 @@ import pytest
 
 import ascgpu
 from ascgpu import acl
-from ascgpu.acl.session import submit
+from ascgpu.acl.streams import submit
 from tests.support.acl_calls import PATIENCE, append_digit, download, fails, held, on_another_thread, pinned
 
 

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...errors import AclError
-from ...ops.plans import scratch
 from ...runtime.selection import current_backend
 from ...status import Status
 from ..arguments import each_of, invalid, live
@@ -120,9 +119,8 @@ def execute(
         plan.check_outputs(addresses)
 
     def work(handle: object, _alive: object = places) -> None:
-        _workspace, address = scratch(backend, plan.workspace, handle) if plan.workspace else (None, 0)
         with translated(call.op_type):
-            plan.run([*addresses, address], handle)
+            plan.run_with_own_workspace(addresses, handle)
         if uploads:
             driver.synchronize(handle)  # before they go
 

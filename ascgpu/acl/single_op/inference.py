@@ -10,13 +10,12 @@ from ...errors import AclError
 from ...ops.table import Output
 from ...runtime.selection import current_backend
 from ...status import Status
-from ..constants import DTYPES
+from ..constants import DTYPE_CODES, DTYPES
 from .built_in import infer, op_type_of, value_inputs
 from .descriptions import ANY_RANK, UNKNOWN, Range, Spec
 from .execution import Operand
 from .models import Signature
 
-_CODES = {dtype: code for code, dtype in DTYPES.items()}
 _FURTHER = 256
 """Where a range has no end, shapes are tried this far past the highest end there is, and twice as far."""
 
@@ -73,7 +72,7 @@ def _is_known(value: Operand) -> bool:
 def _spanning(spec: Spec, output: Output, exact: bool, *layouts: Layout) -> Spec:
     """Unless the least shape is `exact`, a smaller one may be valid too."""
     if DTYPES.get(spec.data_type) not in output.also:
-        spec = spec._replace(data_type=_CODES[layouts[0].dtype])
+        spec = spec._replace(data_type=DTYPE_CODES[layouts[0].dtype])
     if len({len(each.shape) for each in layouts}) > 1:
         return spec._replace(shape=ANY_RANK, ranges=())
     ranges: list[Range] = [

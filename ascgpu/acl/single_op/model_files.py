@@ -12,7 +12,7 @@ import numpy as np
 from ...errors import AclError
 from ...status import Status
 from ..arguments import each_of, held, text
-from ..constants import DTYPES, VALUES, aclDataType, aclFormat
+from ..constants import DTYPE_CODES, VALUES, aclDataType, aclFormat
 from .attributes import KINDS
 from .descriptions import UNKNOWN, Spec, checked_dims, checked_range
 from .models import Model, Signature
@@ -21,7 +21,7 @@ OM_MAGIC = b"IMOD"
 MAX_BYTES = 1 << 26
 _TYPES = {
     **{each.name.removeprefix("ACL_").removeprefix("DT_").lower(): each for each in aclDataType},
-    **{dtype.name: code for code, dtype in DTYPES.items()},
+    **{dtype.name: code for dtype, code in DTYPE_CODES.items()},
     **dict.fromkeys(("fp16", "half"), VALUES["ACL_FLOAT16"]),
 }
 _FORMATS = {each.name.removeprefix("ACL_").removeprefix("FORMAT_").lower(): each for each in aclFormat}

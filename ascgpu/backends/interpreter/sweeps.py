@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...drivers.libraries import array_at
+from ...drivers.host import array_at
 from ...formulas.elementary import spelled_out
 from ...ir import ops
 from ...ir.expr import Apply, Const, Expr
