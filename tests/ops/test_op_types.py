@@ -375,7 +375,8 @@ def test_results(backend, call):
     results = (each if isinstance(each, tuple | list) else [each] for each in (call.run(), wanted))
     for result, reference in zip(*results, strict=True):
         assert (result.shape, result.dtype) == (reference.shape, reference.dtype)
-        np.testing.assert_allclose(result, reference, rtol=1e-5, atol=1e-5)
+        on_host = result if isinstance(result, np.ndarray) else result.get()  # Range has no array to follow
+        np.testing.assert_allclose(on_host, reference, rtol=1e-5, atol=1e-5)
 
 
 @pytest.mark.parametrize("call", REFUSALS, ids=lambda call: call.name)
