@@ -107,7 +107,8 @@ def jit(**options: Any) -> Callable[[Callable[..., Any]], JitFunction]: ...
 
 def jit(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
     """Mark a kernel, or a function that kernels call. Its instructions decide its default `kernel_type`."""
-    kernel_type = options.pop("kernel_type", None)
+    cube_only = options.pop("matmul_cube_only", False)
+    kernel_type = options.pop("kernel_type", KernelType.AIC_ONLY if cube_only else None)
     if not isinstance(kernel_type, KernelType | None):
         raise TypeError(f"`kernel_type` must be an asc.KernelType, not {type_name(kernel_type)}")
     for name in options:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,14 +18,15 @@ from .address_table import Region
 from .frontend.builtins import ConstExpr
 from .frontend.outside import admit, fingerprint
 from .pointers import GlobalAddress
+from .struct import Struct, made_of, numbers_of
 from .tensor_list import TensorList
 
 
 class Kind(NamedTuple):
     role: str
-    """`pointer`, `scalar` or `constant`."""
-    detail: Hashable
-    """The dtype, or a constant's fingerprint."""
+    """`pointer`, `scalar`, `struct` or `constant`."""
+    detail: Any
+    """The dtype, a structure's class, or a constant's fingerprint."""
 
 
 def kind_of(name: str, value: Any, is_constant: bool) -> Kind:
@@ -35,6 +36,8 @@ def kind_of(name: str, value: Any, is_constant: bool) -> Kind:
         return Kind("pointer", value.dtype)
     if isinstance(value, TensorList):
         return Kind("pointer", uint8)
+    if isinstance(value, Struct):
+        return Kind("struct", type(value))
     if home_of(value) is not None:
         return Kind("pointer", _dtype_of(name, value))
     if isinstance(value, np.generic) and _dtype_of(name, value).kind != "code":
@@ -75,6 +78,10 @@ class Parameters:
                 self.inputs.append(
                     tuple(Input(f"{name}_{part}", int64) for part in ("base", "size", "offset"))
                 )
+            elif isinstance(dtype, type):
+                self.inputs.append(
+                    tuple(Input(f"{name}_{field}", each) for field, each, _ in numbers_of(dtype))
+                )
             else:
                 self.inputs.append(
                     (Input(name, dtype),) if isinstance(dtype, DType) and role == "scalar" else ()
@@ -94,6 +101,8 @@ class Parameters:
                 traced[number] = GlobalAddress.into(
                     Region(base, size, const(number, int64)), offset, dtypes.of(kind.detail)
                 )
+            elif kind.role == "struct":
+                traced[number] = made_of(type(values[number]), iter(inputs))
             elif inputs:
                 traced[number] = inputs[0]
             elif isinstance(values[number], ConstExpr):

@@ -16,6 +16,7 @@ from ..memory.space import FIRST_ADDRESS, GLOBAL_MEMORY
 from .address_table import Row, table_of
 from .parameters import Parameters
 from .pointers import GlobalAddress
+from .struct import numbers_of
 from .tensor_list import TensorList
 
 _FIRST_LENT_ADDRESS = FIRST_ADDRESS // 2
@@ -46,6 +47,8 @@ class Passed:
                 self.numbers += self._pointer(name, value)
             elif role == "scalar":
                 self.numbers.append(_number(value, dtypes.of(dtype)))
+            elif role == "struct":
+                self.numbers += [_number(number, each) for _, each, number in numbers_of(type(value), value)]
 
     def write_back(self) -> None:
         for index in self._outputs:
@@ -105,6 +108,6 @@ def _flat(name: str, array: Any, written: bool) -> Any:
 
 
 def _number(value: Any, dtype: DType) -> Any:
-    if isinstance(value, np.generic):
-        return value.view(dtype.storage).item()
+    if isinstance(value, np.generic) or dtype.is_narrow_float:
+        return dtype.numpy.type(value).view(dtype.storage).item()
     return ctypes.c_float(value).value if dtype is float32 else value

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, Self
 
 from ..check.require import require
 from ..chips import BLOCK
 from ..dtypes import DType, int32, int64, uint8, uint32, uint64
 from ..errors import CompileError
-from ..ir.access import GLOBAL, ZERO, Access, Bounds, Memory
+from ..ir.access import GLOBAL, ZERO, Access, Bounds, Memory, Scope
 from ..ir.arithmetic import cast, const
 from ..ir.builder import current, let, load, stateful, store
 from ..ir.expr import Expr, Value
@@ -23,6 +24,8 @@ from .signatures import Integer, Number, check_argument
 
 ALIGNMENTS = {"GM": 1, "UB": BLOCK, "L1": BLOCK, "L0A": 512, "L0B": 512, "L0C": 64, "BIAS": 64, "FIXBUF": 64}
 """What the start of an instruction's operand must be a multiple of, unless the instruction says otherwise."""
+SCRATCH_BYTES = 512 * 1024
+"""Room for all of a UB of 16-bit elements, widened."""
 
 
 def local_memory(position: TPosition) -> Memory:
@@ -91,7 +94,7 @@ class Tensor(Stateful):
         # A local tensor's last block is all its own, though its elements may end sooner.
         end = round_up(self.end, BLOCK) if whole_blocks and memory is not GLOBAL else self.end
         window = (self.low, end) if confined else None
-        align = align or ALIGNMENTS[memory.name]
+        align = align or ALIGNMENTS.get(memory.name, 1)
         bounds = Bounds(f"`{operand}`", size, window, self.start, align, argument, whole_blocks)
         offset = wide(self.start + cast(at, int64))
         return Access(
@@ -257,3 +260,19 @@ class LocalTensor(Tensor):
 
 def _whole(memory: Memory) -> Region:
     return Region(this_core().sub_block if memory.copies > 1 else ZERO, const(memory.size, int64), ZERO)
+
+
+@cache
+def _scratch_memory(name: str, nbytes: int, copies: int) -> Memory:
+    return Memory(name, Scope.SLOT, nbytes, copies)
+
+
+def scratch(dtype: DType, name: str = "scratch", nbytes: int = SCRATCH_BYTES) -> LocalTensor:
+    """Memory of this core that no kernel can see, for an instruction's intermediate results.
+
+    Calls with one name and size get the same bytes, holding whatever was last left there.
+    """
+    core, tensor = this_core(), LocalTensor(dtype)
+    memory = _scratch_memory(f"{core.side}_{name}", nbytes, core.kernel_type.cores[core.side])
+    tensor._place(memory, _whole(memory), ZERO, const(nbytes, int64))
+    return tensor

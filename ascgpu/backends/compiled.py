@@ -26,6 +26,7 @@ class Compiled(Backend):
         self.compiler = driver.compiler()
         self.controls = Spares(driver)
         """Control blocks. Only those that are still all zeros come back."""
+        self.lock = driver.allocate(8)
         self._sweeps: dict[Hashable, object] = {}
         # A compiler or a GPU can be there and yet not work.
         self.prepare(Program("probe", (), [], SLOT))(Launch((), 1, {}))
@@ -62,7 +63,7 @@ class _Kernel:
         pool = backend.pools.take((slots if self.program.waits else workers) * source.slab_bytes)
         stuck = False
         while True:
-            packed = self.pack(pool.address, control.address, slots, stuck, *arguments)
+            packed = self.pack(pool.address, control.address, backend.lock.address, slots, stuck, *arguments)
             driver.launch(self.entry, packed, workers, stream, control.address + 8 * Header.HALT)
             header = driver.read_words(control, HEADER_WORDS).tolist()
             stuck = not header[Header.SIGNALLED]

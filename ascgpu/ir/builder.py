@@ -9,11 +9,11 @@ from contextvars import ContextVar
 from typing import Any, Literal, TypeVar, dataclass_transform
 
 from ..errors import CompileError, Location
-from .access import Access, Load, as_shape
+from .access import ONE, ZERO, Access, Load, as_shape
 from .arithmetic import as_expr
 from .expr import Const, Expr, Input, Value, Var, known
 from .merge import Key, State, Stateful, Unusable, lookup
-from .statements import Assign, Instruction, Map, Observe, Reduce, Statement, Store
+from .statements import Assign, Instruction, Map, Observe, Product, Reduce, Statement, Store
 
 MAX_STATEMENTS = 200_000
 
@@ -69,6 +69,10 @@ def current() -> Builder:
     return builder
 
 
+def is_tracing() -> bool:
+    return _current.get() is not None
+
+
 def emit(statement: Statement) -> None:
     builder = current()
     builder.size += 1
@@ -99,10 +103,18 @@ def observe(counter: Access) -> Expr:
     return target
 
 
-def store(shape: Sequence[Value], *stores: tuple[Access, Expr]) -> None:
+def store(shape: Sequence[Value], *stores: tuple[Access, Expr], atomic: bool = False) -> None:
     extents = tuple(let(extent, "extent") for extent in as_shape(shape))
     if all(known(extent) is None or known(extent) > 0 for extent in extents):
-        emit(Map(extents, tuple(Store(access, value) for access, value in stores)))
+        emit(Map(extents, tuple(Store(access, value) for access, value in stores), atomic))
+
+
+def product(shape: Sequence[Value], target: Access, left: Access, right: Access, adds: Value = False) -> None:
+    """A `Product` of rows, columns and depth. Each matrix is given with two strides: its pitch, and 1."""
+    target = dataclasses.replace(target, strides=(target.strides[0], ONE, ZERO))
+    left = dataclasses.replace(left, strides=(left.strides[0], ZERO, ONE))
+    right = dataclasses.replace(right, strides=(ZERO, ONE, right.strides[0]))
+    emit(Product(as_shape(shape), target, left, right, as_expr(adds)))
 
 
 def reduce(how: Literal["any", "minimum", "maximum"], shape: Sequence[Value], value: Expr) -> Expr:
@@ -128,7 +140,7 @@ _ALIASED = Unusable(
 )
 
 
-class _Field:
+class StateField:
     def __init__(self, name: str) -> None:
         self.name = name
 
@@ -153,5 +165,5 @@ def stateful(cls: type[_S]) -> type[_S]:
     dataclasses.dataclass(cls, eq=False, repr=False, init="__init__" not in vars(cls))
     cls.fields = tuple(field.name for field in dataclasses.fields(cls))  # type: ignore[arg-type]
     for name in cls.fields:
-        setattr(cls, name, _Field(name))
+        setattr(cls, name, StateField(name))
     return cls

@@ -34,7 +34,7 @@ def read_before_writing(program: Program) -> Program:
     shadow = cache(lambda memory: replace(memory, name=f"{memory.name}_shadow", copies=1))
 
     def handle(statement: Statement) -> None:
-        if not isinstance(statement, Map) or not statement.shape:
+        if not isinstance(statement, Map) or not statement.shape or statement.atomic:
             emit(statement)
             return
         shape, stores = statement.shape, statement.stores

@@ -73,9 +73,9 @@ class _Printer:
         match statement:
             case Assign(target, value):
                 return f"{self.text(target)} = {self.text(value)}"
-            case Map(shape, stores):
+            case Map(shape, stores, atomic):
                 parts = (f"{self.access(each.access)} = {self.text(each.value)}" for each in stores)
-                return f"map ({self.texts(shape)}): {'; '.join(parts)}"
+                return f"{'atomic ' * atomic}map ({self.texts(shape)}): {'; '.join(parts)}"
             case Reduce(target, how, shape, value):
                 return f"{self.text(target)} = {how} over ({self.texts(shape)}): {self.text(value)}"
             case If(condition, rare=rare):
@@ -94,11 +94,10 @@ class _Printer:
                 return f"observe {self.text(target)} = {self.access(counter)}"
             case Suspend(site, values):
                 return f"suspend, or fault {site.kind}({self.texts(values)})"
-            case Product(dtype, target, left, right, shape):
-                target_name, left_name, right_name = (
-                    self.names(each, each.name) for each in (target, left, right)
-                )
-                return f"product.{dtype} ({self.texts(shape)}): {target_name} = {left_name} @ {right_name}"
+            case Product(shape, adds=adds):
+                target_text, left, right = map(self.access, statement.matrices)
+                heading = f"product ({self.texts(shape)}), adding if {self.text(adds)}"
+                return f"{heading}: {target_text} = {left} @ {right}"
         return type(statement).__name__.lower() + ":" * bool(statement.bodies)
 
     def texts(self, nodes: tuple[Expr, ...]) -> str:

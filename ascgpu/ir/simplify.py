@@ -79,7 +79,11 @@ class _Simplifier:
             case ir.Map(shape, stores):
                 shape = tuple(map(expression, shape))
                 stores = tuple(ir.Store(self._access(each.access), expression(each.value)) for each in stores)
-                return [ir.Map(shape, stores)] if all(self._range(each).high > 0 for each in shape) else []
+                return (
+                    [replace(statement, shape=shape, stores=stores)]
+                    if all(self._range(each).high > 0 for each in shape)
+                    else []
+                )
             case ir.Reduce(shape=shape, value=value):
                 return [replace(statement, shape=tuple(map(expression, shape)), value=expression(value))]
             case ir.If():
@@ -88,8 +92,9 @@ class _Simplifier:
                 return [statement.with_bodies(self.body)]
             case ir.Region():
                 return [statement.with_bodies(lambda body: self._scoped(body)[0])]
-            case ir.Product(shape=shape, pitch=pitch):
-                return [replace(statement, shape=tuple(map(expression, shape)), pitch=expression(pitch))]
+            case ir.Product(shape, adds=adds):
+                result, left, right = map(self._access, statement.matrices)
+                return [ir.Product(tuple(map(expression, shape)), result, left, right, expression(adds))]
             case ir.Report(_, values) | ir.Suspend(_, values):
                 return [replace(statement, values=tuple(map(expression, values)))]
             case ir.Signal(counter, value):

@@ -7,10 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
-from ..dtypes import DType, int64
 from ..errors import Location
-from .access import ONE, ZERO, Access, Load, Memory
-from .arithmetic import cast
+from .access import Access, Load, Memory
 from .expr import Expr, Input, Var, walk
 
 MAX_REPORTED_VALUES = 7
@@ -80,6 +78,8 @@ class Map(Statement):
 
     shape: tuple[Expr, ...]
     stores: tuple[Store, ...]
+    atomic: bool = False
+    """Whether it is one step to every other atomic `Map` on the device. A lane may then read its target."""
 
     @property
     def expressions(self) -> tuple[Expr, ...]:
@@ -113,28 +113,34 @@ class Reduce(Statement):
 class Product(Statement):
     """A matrix product of float32s or int32s, whose sums may be taken in any order and fused.
 
-    Each matrix is row-major from the start of its memory. The columns are a multiple of 16, and the
-    memories have room for the rows to be rounded up to 16.
+    The matrices are row-major and apart. The columns and the pitches are multiples of 16, each matrix starts
+    on 16 bytes, and there is room for the rows to be rounded up to 16. The extra rows may be overwritten.
     """
 
-    dtype: DType
-    target: Memory
-    left: Memory
-    right: Memory
     shape: tuple[Expr, ...]
-    """Rows, columns, depth."""
-    pitch: Expr
-    """Elements from one row of `left` to the next."""
+    """Rows, columns, depth. Each access has a stride for all three."""
+    target: Access
+    left: Access
+    right: Access
+    adds: Expr
+    """Whether the product is added to what the target holds."""
+
+    @property
+    def pitches(self) -> tuple[Expr, ...]:
+        """Elements from one row to the next, in each of the matrices."""
+        return self.target.strides[0], self.left.strides[0], self.right.strides[2]
+
+    @property
+    def matrices(self) -> tuple[Access, ...]:
+        return self.target, self.left, self.right
 
     @property
     def expressions(self) -> tuple[Expr, ...]:
-        left = Access(self.left, self.dtype, strides=(self.pitch, ZERO, ONE))
-        right = Access(self.right, self.dtype, strides=(ZERO, ONE, cast(self.shape[1], int64)))
-        return (*self.shape, Load(left), Load(right))
+        return (*self.shape, self.adds, *map(Load, self.matrices))
 
     @property
     def writes(self) -> tuple[Access, ...]:
-        return (Access(self.target, self.dtype, strides=(cast(self.shape[1], int64), ONE, ZERO)),)
+        return (self.target,)
 
 
 @dataclass(frozen=True, eq=False)

@@ -64,7 +64,7 @@ def _rules(statement: Statement, defined: set[Expr], labels: frozenset[Label]) -
             yield target.dtype is value.dtype, "a variable keeps its type"
         case Reduce(target, how, _, value):
             yield target.dtype is value.dtype is (bool_ if how == "any" else int64), "reductions are typed"
-        case Map(_, stores):
+        case Map(_, stores, atomic):
             yield all(each.access.dtype is each.value.dtype for each in stores), "stores do not convert"
             yield len(stores) == 1 or all(each.access.index is None for each in stores), "scatters are alone"
             steering = [
@@ -78,7 +78,7 @@ def _rules(statement: Statement, defined: set[Expr], labels: frozenset[Label]) -
             both = all(
                 GLOBAL in {each.memory for each in side} for side in (statement.reads, statement.writes)
             )
-            yield not both, "GM is not mapped onto GM"
+            yield atomic or not both, "GM is not mapped onto GM"
         case If(condition):
             yield condition.dtype is bool_, "conditions are boolean"
         case Break(label):

@@ -28,7 +28,7 @@ def kernel(x, n):
     [
         ("y = [i for i in range(3)]", "ListComp"),
         ("y = lambda: 1", "mark it @asc.jit"),
-        ("with x: pass", "(With)"),
+        ("with x: pass", "takes one `Matmul.iterate()`"),
         ("import os", "top of the file"),
         ("if False: raise ValueError", "Use `assert`"),
         ("print(n)", "cannot call `print`"),

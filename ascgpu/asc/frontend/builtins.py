@@ -34,6 +34,13 @@ class Range(NamedTuple):
     step: Any
 
 
+class Turns(NamedTuple):
+    """`with turns as count:` is a loop, which counts from 0."""
+
+    advance: Callable[[], Expr]
+    """Emits what comes before each turn, and gives whether there is one."""
+
+
 def run_time_range(*bounds: Any) -> Range:
     if not 1 <= len(bounds) <= 3:
         raise CompileError(f"range takes 1 to 3 arguments, not {len(bounds)}.")

@@ -40,6 +40,11 @@ _SYMBOLS: dict[type[ast.AST], str] = {
     **{ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="},
     **{ast.USub: "-", ast.UAdd: "+", ast.Invert: "~", ast.Not: "not"},
 }
+_OF_SCALARS: dict[str, Callable[[Expr], Any]] = {
+    "dtype": lambda scalar: scalar.dtype,
+    "cast": lambda scalar: MethodType(_cast, scalar),
+    "ceildiv": lambda scalar: MethodType(scalars.ceildiv, scalar),
+}
 _USER_ERRORS = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
 
 
@@ -116,12 +121,14 @@ class Expressions:
 
     def _Attribute(self, node: ast.Attribute) -> Any:
         owner, name = self.value(node.value), node.attr
-        if isinstance(owner, int | float) and name in ("dtype", "cast"):
+        if isinstance(owner, int | float) and name in _OF_SCALARS:
             owner = as_expr(owner)
         if isinstance(owner, Expr):
-            if name not in ("dtype", "cast"):
-                raise CompileError(f"A scalar has `dtype` and `cast`, but no `{name}`.")
-            return owner.dtype if name == "dtype" else MethodType(_cast, owner)
+            if name not in _OF_SCALARS:
+                raise CompileError(
+                    f"A scalar has {', '.join(map('`{}`'.format, _OF_SCALARS))}, but no `{name}`."
+                )
+            return _OF_SCALARS[name](owner)
         if not hasattr(owner, name):
             label = owner.__name__ if isinstance(owner, ModuleType | type) else type(owner).__name__
             missing = "is not implemented, or does not exist" if _is_ours(owner) else "does not exist"

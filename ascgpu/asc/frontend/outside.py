@@ -14,6 +14,7 @@ from ... import dtypes
 from ...drivers import home_of
 from ...errors import CompileError
 from ...ir.expr import Const
+from ...ir.merge import Stateful
 from .builtins import ConstExpr
 
 _recording: ContextVar[Dependencies] = ContextVar("dependencies")
@@ -44,6 +45,8 @@ def fingerprint(value: Any) -> Hashable:
         return fingerprint(value.value)
     if dataclasses.is_dataclass(value) and not isinstance(value, type | dtypes.DType):
         return type(value), *(fingerprint(getattr(value, each.name)) for each in dataclasses.fields(value))
+    if isinstance(value, Stateful):
+        return type(value), *(fingerprint(vars(value).get(name)) for name in value.fields)
     return _Identity(value)
 
 

@@ -13,6 +13,7 @@ from ...errors import CompileError
 from ...ir.arithmetic import as_expr, cast, where
 from ...ir.expr import Expr, Value, known
 from ...ir.merge import Stateful
+from ..signatures import Integer
 
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
@@ -117,3 +118,12 @@ def constant(value: Any, purpose: str) -> Any:
     if isinstance(value, Expr) and known(value) is None:
         raise CompileError(f"{purpose} must be known at compile time; pass it as an asc.ConstExpr.")
     return known(value) if isinstance(value, Expr) else value
+
+
+def ceildiv(x: Integer, y: Integer) -> Integer:
+    """`x / y` rounded up. It works on the host too."""
+    inexact: Integer = binary("!=", binary("%", x, y), 0)
+    if isinstance(x, Expr) or isinstance(y, Expr):
+        inexact = binary("&", inexact, binary("==", binary(">", x, 0), binary(">", y, 0)))  # `//` truncated
+    rounded: Integer = binary("+", binary("//", x, y), inexact)
+    return rounded

@@ -11,7 +11,7 @@ from ...errors import CompileError, Location
 
 _SUPPORTED = (
     *(ast.AnnAssign, ast.Assert, ast.Assign, ast.AugAssign, ast.Break, ast.Continue, ast.Expr, ast.For),
-    *(ast.If, ast.Pass, ast.Return, ast.While),
+    *(ast.If, ast.Pass, ast.Return, ast.While, ast.With),
     *(
         ast.Attribute,
         ast.BinOp,

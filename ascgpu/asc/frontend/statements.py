@@ -9,7 +9,7 @@ from typing import Any
 
 from ...check.kinds import Severity
 from ...check.require import require
-from ...dtypes import int64
+from ...dtypes import int32, int64
 from ...errors import CompileError
 from ...ir import control
 from ...ir.arithmetic import as_expr, cast
@@ -20,7 +20,7 @@ from ...ir.merge import Stateful
 from ..core import this_core
 from ..instructions.debug import assert_that
 from . import scalars
-from .builtins import Range, items_of
+from .builtins import Range, Turns, items_of
 from .expressions import Expressions
 from .source import Source
 
@@ -123,6 +123,19 @@ class Frame(Expressions):
             self._turn(node.body, end)
 
         control.loop(turn)
+
+    def _With(self, node: ast.With) -> None:
+        (item, *others), turns = node.items, self.value(node.items[0].context_expr)
+        if others or not isinstance(turns, Turns):
+            raise CompileError("In a kernel, `with` takes one `Matmul.iterate()` and nothing else.")
+
+        def turn(count: Expr, end: Junction) -> None:
+            control.branch(~turns.advance(), end.jump)
+            if item.optional_vars:
+                self._assign(item.optional_vars, count)
+            self._turn(node.body, end)
+
+        _count(Range(0, int32.limits[1], 1), turn, "count")
 
     def _For(self, node: ast.For) -> None:
         def turn(item: Any, end: Junction) -> None:

@@ -17,6 +17,8 @@ from .arena import Arena
 from .pipe import PipeState
 from .queues import Ownership
 
+__all__ = ["LocalMemAllocator"]
+
 
 class LocalMemAllocator(Stateful):
     """Addresses rise from 0, each aligned as its memory needs."""

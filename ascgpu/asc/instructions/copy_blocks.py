@@ -16,6 +16,8 @@ from ..tensors import Tensor
 from .loop_mode import in_loop_mode
 from .transfer import Axis, require_apart, take_path, transfer
 
+__all__ = ["BlockMode", "DataCopyEnhancedParams", "DataCopyParams"]
+
 _PLAIN = ("GM UB", "UB GM", "UB UB", "GM L1", "L1 GM", "UB L1")
 _SCALES = 128
 """Bytes in a unit of the fixpipe buffer."""

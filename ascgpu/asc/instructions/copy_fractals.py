@@ -15,6 +15,8 @@ from ..tensors import GlobalTensor, LocalTensor, Tensor
 from .transfer import Axis, fill, require_apart, take_path, transfer
 from .types import B16_B32, ON_CUBE, WITH_B64
 
+__all__ = ["Nd2NzParams", "Nz2NdParamsFull"]
+
 _GROUP = 16
 """Columns in a group on the way to ND, whatever the type."""
 

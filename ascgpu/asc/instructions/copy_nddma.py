@@ -19,6 +19,8 @@ from ..tensors import GlobalTensor, LocalTensor
 from .transfer import Axis, bits_of, element_of, fill, take_path, transfer
 from .types import WITH_B64
 
+__all__ = ["NdDmaConfig", "NdDmaLoopInfo", "NdDmaParams", "nd_dma_dci"]
+
 _MAX_AXES = 5
 _UNSET = 0xFFFF
 _FIELDS = {

@@ -23,6 +23,8 @@ from ..tensors import Tensor
 from .transfer import Axis, take_path, transfer
 from .types import COMMON, WITH_B64
 
+__all__ = ["SliceInfo"]
+
 _MAX_AXES = 8
 
 

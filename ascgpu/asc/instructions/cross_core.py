@@ -24,6 +24,8 @@ from ..define import Refusal, instruction, on_chips, wide
 from ..enums import KernelType, PipeID
 from ..signatures import Constant, Integer
 
+__all__ = ["cross_core_set_flag", "cross_core_wait_flag"]
+
 _IDS = 16
 # Where each row of a core's words starts. In mode 4 a cube core has ids for each of its vector cores.
 _SETS = {0: 0, 1: _IDS, 2: 2 * _IDS, 4: 3 * _IDS}

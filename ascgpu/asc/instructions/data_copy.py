@@ -3,6 +3,8 @@
 from ..define import forms
 from . import copy_blocks, copy_fractals, copy_nddma, copy_slices, fixpipe
 
+__all__ = ["data_copy"]
+
 data_copy = forms(
     "data_copy",
     None,

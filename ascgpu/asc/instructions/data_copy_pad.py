@@ -21,6 +21,15 @@ from .copy_blocks import DataCopyParams
 from .loop_mode import in_loop_mode
 from .transfer import Axis, bits_of, fill, take_path, transfer
 
+__all__ = [
+    "DataCopyExtParams",
+    "DataCopyPadExtParams",
+    "DataCopyPadParams",
+    "PaddingMode",
+    "data_copy_pad",
+    "set_pad_value",
+]
+
 
 @stateful
 class DataCopyExtParams(Descriptor):

@@ -23,6 +23,8 @@ from ..signatures import Integer, Number
 from ..tensors import Tensor
 from ..text import Text, from_format
 
+__all__ = ["ShapeInfo", "ascendc_assert", "dump_tensor", "printf", "trap"]
+
 
 @instruction("S", where="anywhere")
 def printf(desc: str | Text, *params: Any) -> None:

@@ -40,6 +40,8 @@ from .fixpipe_params import (
 )
 from .transfer import extents, require_apart, take_path
 
+__all__ = ["fixpipe", "set_fix_pipe_config", "set_fix_pipe_pre_quant_flag", "set_fixpipe_nz2nd_flag"]
+
 _SIDE = 16
 
 

@@ -9,6 +9,14 @@ from ...ir.builder import stateful
 from ..descriptors import Descriptor, bits
 from ..signatures import Integer
 
+__all__ = [
+    "DataCopyCO12DstParams",
+    "FixpipeConfig",
+    "FixpipeParamsArch3510",
+    "FixpipeParamsV220",
+    "QuantModes",
+]
+
 _B8 = (int8, uint8)
 
 

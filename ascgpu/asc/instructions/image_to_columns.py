@@ -26,6 +26,8 @@ from ..tensors import LocalTensor
 from .transfer import bits_of, require_apart, take_path
 from .types import COMMON
 
+__all__ = ["LoadData3DParamsV2", "LoadDataRepeatParam", "set_load_data_repeat"]
+
 _WORDS = BLOCK // uint64.size
 
 

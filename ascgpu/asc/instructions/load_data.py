@@ -26,6 +26,16 @@ from .image_to_columns import by_image
 from .transfer import Axis, element_of, require_apart, take_path, transfer
 from .types import ON_CUBE
 
+__all__ = [
+    "LoadData2DParams",
+    "LoadData2DParamsV2",
+    "LoadData2dTransposeParams",
+    "LoadData2dTransposeParamsV2",
+    "broad_cast_vec_to_mm",
+    "load_data",
+    "load_data_with_transpose",
+]
+
 FRACTAL = 512
 _INTO_L0 = ("L1 L0A", "L1 L0B")
 

@@ -19,6 +19,8 @@ from ..signatures import Integer
 from ..tensors import Tensor
 from .transfer import Axis, require_apart
 
+__all__ = ["DataCopyMVType", "LoopModeParams", "reset_loop_mode_para", "set_loop_mode_para"]
+
 _D = TypeVar("_D", bound=Tensor)
 _S = TypeVar("_S", bound=Tensor)
 _ONCE = (Axis(ONE, ZERO, ZERO),) * 2

@@ -13,6 +13,8 @@ from ..define import forms, instruction, wide, within
 from ..signatures import Integer
 from .repeats import VectorMask
 
+__all__ = ["MASK_PLACEHOLDER", "MaskMode", "reset_mask", "set_mask_count", "set_mask_norm", "set_vector_mask"]
+
 MASK_PLACEHOLDER = 0
 """For the `mask` of such a call, which ignores it."""
 

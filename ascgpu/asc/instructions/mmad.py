@@ -25,12 +25,11 @@ from ...dtypes import (
 )
 from ...errors import CompileError
 from ...formulas.codes import DECODERS
-from ...ir.access import Access, Memory, Scope, as_shape
+from ...ir.access import ONE, Access, Memory, Scope
 from ...ir.arithmetic import all_of, cast
-from ...ir.builder import emit, load, stateful, store
+from ...ir.builder import load, product, stateful, store
 from ...ir.control import branch
 from ...ir.expr import Expr, Lane, Value, known
-from ...ir.statements import Product
 from ..core import this_core
 from ..define import forms, in_memory, same_dtype, supported, wide
 from ..descriptors import Descriptor, bits
@@ -38,6 +37,8 @@ from ..enums import TPosition
 from ..signatures import Integer
 from ..tensors import LocalTensor
 from .transfer import Axis
+
+__all__ = ["MmadParams", "mmad"]
 
 _FP8 = (float8_e4m3fn, float8_e5m2)
 _TYPES = {
@@ -146,7 +147,9 @@ def _multiply(
     branch((m == 1) & ((params.disable_gemv == 0) | (chip.arch != 3510)), unfold_vector, unfold_matrix)
     depth = Axis(k1, per_row * columns, per_block * columns), Axis(per_block, packed * columns, 1)
     _unfold("filter", filter, plain.right, total, columns, *depth, Axis(columns, 1, per_block))
-    emit(Product(total, plain.product, plain.left, plain.right, as_shape([m, columns, k]), pitch))
+    matrices = (plain.product, columns), (plain.left, pitch), (plain.right, columns)
+    target, left, right = (Access(memory, total, strides=(each, ONE)) for memory, each in matrices)
+    product([m, columns, k], target, left, right)
 
     inside = None if known(n % _SIDE) == 0 else cast(Lane(0) * _SIDE + Lane(2), int64) < n
     in_nz: list[Value] = [m1 * _SIDE * _SIDE, _SIDE, 1]

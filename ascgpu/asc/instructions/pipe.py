@@ -20,6 +20,8 @@ from .queues import MAX_BUFFERS_OF_QUEUE, BufferOwner, Ownership, TBuf, TQueBind
 from .sync import EventIds
 from .system import init_soc_state
 
+__all__ = ["ExternBufPool", "TBufPool", "TPipe", "get_tpipe_ptr"]
+
 MAX_BUFFERS = 64
 MAX_BUFFERS_OF_POOL = 16
 

@@ -22,6 +22,8 @@ from ..enums import TPosition, memory_at
 from ..signatures import Constant, Integer
 from ..tensors import LocalTensor, local_memory
 
+__all__ = ["TBuf", "TQue", "TQueBind"]
+
 MAX_BUFFERS_OF_QUEUE = 8
 _NONE = const(0, int32)
 

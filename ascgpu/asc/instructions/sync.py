@@ -17,6 +17,8 @@ from ..define import Refusal, instruction, wide
 from ..enums import HardEvent, PipeID
 from ..signatures import Integer
 
+__all__ = ["pipe_barrier", "set_flag", "wait_flag"]
+
 EVENT_IDS = 8
 _BYTE = 0xFF
 

@@ -6,8 +6,22 @@ from ...chips import BLOCK, VECTOR
 from ...ir.expr import Expr
 from ..core import this_core
 from ..define import instruction
-from ..frontend.scalars import binary
-from ..signatures import Integer
+
+__all__ = [
+    "ascend_is_aic",
+    "ascend_is_aiv",
+    "get_block_idx",
+    "get_block_num",
+    "get_data_block_size_in_bytes",
+    "get_npu_arch",
+    "get_runtime_ub_size",
+    "get_sub_block_idx",
+    "get_sub_block_num",
+    "get_task_ratio",
+    "get_ub_size_in_bytes",
+    "get_vec_len",
+    "init_soc_state",
+]
 
 
 def get_block_idx() -> Expr:
@@ -68,12 +82,3 @@ def init_soc_state() -> None:
     """Put the vector mask and the loop modes back as they start. On dav-2002 it does neither."""
     for state in this_core().states.values() if this_core().chip.arch != 2002 else ():
         state.initialise()
-
-
-def ceildiv(x: Integer, y: Integer) -> Integer:
-    """`x / y` rounded up. It works on the host too."""
-    inexact: Integer = binary("!=", binary("%", x, y), 0)
-    if isinstance(x, Expr) or isinstance(y, Expr):
-        inexact = binary("&", inexact, binary("==", binary(">", x, 0), binary(">", y, 0)))  # `//` truncated
-    rounded: Integer = binary("+", binary("//", x, y), inexact)
-    return rounded

@@ -17,6 +17,8 @@ from ..tensors import LocalTensor
 from .repeats import LaneFunction, Mask, Operand, over_count, over_repeats
 from .types import B8_TO_B64, B16_B32, BASIC
 
+__all__ = ["BinaryRepeatParams", "UnaryRepeatParams", "abs", "add", "duplicate", "muls"]
+
 Types = Mapping[int, Collection[DType]]
 """The dtypes that an instruction's count form takes on each architecture."""
 

@@ -18,6 +18,8 @@ from .repeats import LaneFunction, Mask, Operand, over_count, over_repeats
 from .types import B16_B32, WITH_B64
 from .vector import UnaryRepeatParams, strided
 
+__all__ = ["CopyRepeatParams", "RoundMode", "cast", "copy", "gather"]
+
 
 @stateful
 class CopyRepeatParams(Descriptor):

@@ -38,6 +38,7 @@ typedef double f64;
 #define POKE(word, value) atomicExch((u64 *)(word), value)
 #define RAISE(word, value) atomicMax(word, value)
 #define FENCE() __threadfence()
+#define IS_TAKEN(word) POKE(word, 1)
 #define PRODUCT INLINE
 #if __CUDA_ARCH__ >= 800
 INLINE f32 FLOAT_MIN(f32 a, f32 b) { asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b)); return a; }
@@ -90,6 +91,7 @@ template <class T> INLINE void store_in_lane_order(T *to, T value, u32 lanes) {
 }
 #else
 #include <assert.h>
+#include <sched.h>
 #include <stdbool.h>
 #include <time.h>
 #define THREAD 0
@@ -102,6 +104,7 @@ template <class T> INLINE void store_in_lane_order(T *to, T value, u32 lanes) {
 #define POKE(word, value) __atomic_store_n(word, value, __ATOMIC_RELEASE)
 #define RAISE(word, value) for (i64 old = 0; old < (value) && !__atomic_compare_exchange_n(word, &old, value, 0, 0, 0);)
 #define FENCE()
+#define IS_TAKEN(word) (__atomic_exchange_n(word, 1, __ATOMIC_ACQUIRE) && (sched_yield(), 1))
 #define FLOAT_MIN(a, b) (((a) < (b)) | ((a) != (a)) ? (a) : (b))
 #define FLOAT_MAX(a, b) (((a) > (b)) | ((a) != (a)) ? (a) : (b))
 #ifdef __clang__
@@ -217,7 +220,7 @@ INLINE void narrow_strip(u16 *to, const f32 *from, i32 count) { while (count--) 
 /* The program. */
 
 /* Kernels alone. */
-typedef struct { u8 *pool; i64 *control; i32 slots, stuck; } Launch;
+typedef struct { u8 *pool; i64 *control, *lock; i32 slots, stuck; } Launch;
 typedef struct {
     i32 slot, subcore;
     u8 *slab;
@@ -245,6 +248,18 @@ INLINE bool halted(Core *core, i64 rank) {
     }
 #endif
     return AGREED((i64)PEEK(core->control + HALT)) >= ABORT - rank;
+}
+
+/* The holder is always running, and runs one statement, so no launch needs all its blocks to be resident. */
+INLINE void lock(i64 *word) {
+    if (THREAD == 0) while (IS_TAKEN(word)) {}
+    FENCE();
+    BARRIER();
+}
+INLINE void unlock(i64 *word) {
+    FENCE();
+    BARRIER();
+    if (THREAD == 0) POKE(word, 0);
 }
 
 #if WAITS

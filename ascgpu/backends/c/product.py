@@ -8,7 +8,8 @@ from .syntax import braces
 
 def product_heading(kind: str) -> str:
     matrices = f"{kind} *target, const {kind} *left, const {kind} *right"
-    return f"PRODUCT void {NAME}({matrices}, i32 rows, i32 columns, i32 depth, i64 pitch)"
+    pitches = "i64 target_pitch, i64 left_pitch, i64 right_pitch"
+    return f"PRODUCT void {NAME}({matrices}, i32 rows, i32 columns, i32 depth, {pitches}, bool adds)"
 
 
 def _over(name: str, count: str, body: list[str], step: str = "1") -> list[str]:
@@ -16,11 +17,12 @@ def _over(name: str, count: str, body: list[str], step: str = "1") -> list[str]:
 
 
 def in_vector_registers(kind: str) -> list[str]:
-    accumulate = _over("r", "ROWS", ["sums[r] += left[(i + r) * pitch + k] * across;"])
+    accumulate = _over("r", "ROWS", ["sums[r] += left[(i + r) * left_pitch + k] * across;"])
     block = [
         "Row sums[ROWS] = {};",
-        *_over("k", "depth", ["const Row across = *(const Row *)&right[k * columns + j];", *accumulate]),
-        *_over("r", "ROWS", ["*(Row *)&target[(i + r) * columns + j] = sums[r];"]),
+        *braces("if (adds)", _over("r", "ROWS", ["sums[r] = *(Row *)&target[(i + r) * target_pitch + j];"])),
+        *_over("k", "depth", ["const Row across = *(const Row *)&right[k * right_pitch + j];", *accumulate]),
+        *_over("r", "ROWS", ["*(Row *)&target[(i + r) * target_pitch + j] = sums[r];"]),
     ]
     return [
         f"typedef {kind} Row __attribute__((vector_size(64), aligned(4)));",
@@ -33,16 +35,20 @@ def on_threads(kind: str) -> list[str]:
     def unrolled(name: str, body: list[str]) -> list[str]:
         return ["#pragma unroll", *_over(name, "4", body)]
 
-    term = "left[(i + r) * pitch + k], across.lanes[v], sums[r].lanes[v]"
+    term = "left[(i + r) * left_pitch + k], across.lanes[v], sums[r].lanes[v]"
     total = f"BUILTIN(fmaf)({term})" if kind == "f32" else "{} * {} + {}".format(*term.split(", "))
     step = [
-        f"const Chunk<{kind}, 4> across = *(const Chunk<{kind}, 4> *)&right[k * columns + j];",
+        f"const Chunk<{kind}, 4> across = *(const Chunk<{kind}, 4> *)&right[k * right_pitch + j];",
         *unrolled("r", unrolled("v", [f"sums[r].lanes[v] = {total};"])),
     ]
     block = [
         "const i32 i = block / (columns / 4) * 4, j = block % (columns / 4) * 4;",
         f"Chunk<{kind}, 4> sums[4] = {{}};",
+        *braces(
+            "if (adds)",
+            unrolled("r", [f"sums[r] = *(Chunk<{kind}, 4> *)&target[(i + r) * target_pitch + j];"]),
+        ),
         *_over("k", "depth", step),
-        *unrolled("r", [f"*(Chunk<{kind}, 4> *)&target[(i + r) * columns + j] = sums[r];"]),
+        *unrolled("r", [f"*(Chunk<{kind}, 4> *)&target[(i + r) * target_pitch + j] = sums[r];"]),
     ]
     return braces("for (i32 block = THREAD; block < (rows + 3) / 4 * (columns / 4); block += THREADS)", block)

@@ -152,11 +152,11 @@ class _Renderer:
         return f"{name}({', '.join(function.arguments())})"
 
     def _product(self, statement: ir.Product, write: Writer) -> str:
-        kind = "f32" if statement.dtype.kind == "float" else "u32"  # which wraps
+        kind = "f32" if statement.target.dtype.kind == "float" else "u32"  # which wraps
         name = self._function(statement, braces(product_heading(kind), self.dialect.product_loops(kind)))
-        matrices = (statement.target, statement.left, statement.right)
-        pointers = (f"({kind} *){self.names(each, each.name)}" for each in matrices)
-        return f"{name}({', '.join([*pointers, *map(write, (*statement.shape, statement.pitch))])})"
+        pointers = (f"({kind} *)({self._address(each, write)})" for each in statement.matrices)
+        numbers = map(write, (*statement.shape, *statement.pitches, statement.adds))
+        return f"{name}({', '.join([*pointers, *numbers])})"
 
     def _function(self, statement: ir.Statement, lines: list[str]) -> str:
         return self.functions.setdefault(
@@ -175,6 +175,12 @@ class _Renderer:
         match statement:
             case ir.Assign(target, value):
                 return [f"{write(target)} = {write(value)};"]
+            case ir.Map(atomic=True):
+                return [
+                    "lock(in->launch.lock);",
+                    f"{self._call(statement, write)};",
+                    "unlock(in->launch.lock);",
+                ]
             case ir.Map():
                 return [f"{self._call(statement, write)};"]
             case ir.Reduce(target):

@@ -25,8 +25,8 @@ HEADER_WORDS = len(Header)
 RECORD_WORDS = 1 + MAX_REPORTED_VALUES
 CELL = 8
 """Bytes that each parameter takes in the argument struct."""
-FIXED_ARGUMENTS = "=QQii"
-"""The pool, the control block, the number of slots, and whether the launch is stuck."""
+FIXED_ARGUMENTS = "=QQQii"
+"""The pool, the control block, the lock of atomic maps, the slots, and whether the launch is stuck."""
 
 _FORMATS = {"bool": "?", "int": "bhiq", "uint": "BHIQ", "float": "xHfd"}
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable
 from math import prod
 from typing import Any
 
 import numpy as np
 
-from ...ir.access import Access
 from ...ir.expr import Apply, Input, Var, known, walk
 from ...ir.statements import Map, Product, Reduce
 from .groups import Group, agreed, uniform
@@ -17,6 +17,7 @@ from .storage import Here, Memories
 
 Action = Callable[[Group, Memories], None]
 _REDUCTIONS: dict[str, Callable[..., Any]] = {"any": np.any, "minimum": np.min, "maximum": np.max}
+_ATOMIC = threading.Lock()
 _PIECE = 1 << 14
 """Lanes whose intermediate results still fit in cache."""
 
@@ -63,7 +64,12 @@ def mapper(statement: Map) -> Action:
         for piece in pieces:
             function(piece.values, Here(memories, piece.cores, shape))
 
-    return act
+    def act_in_turn(group: Group, memories: Memories) -> None:
+        with _ATOMIC:
+            for core in range(len(group.cores)):
+                act(group.select(slice(core, core + 1)), memories)
+
+    return act_in_turn if statement.atomic else act
 
 
 def reducer(statement: Reduce) -> Action:
@@ -82,23 +88,25 @@ def reducer(statement: Reduce) -> Action:
 
 
 def multiplier(statement: Product) -> Action:
-    scalars, zero = formula(*statement.shape, statement.pitch), np.int64(0)
+    scalars, one = formula(*statement.shape, *statement.pitches, statement.adds), np.int64(1)
+    places = [formula(each.base, each.offset) for each in statement.matrices]
 
     def act(group: Group, memories: Memories) -> None:
-        rows, columns, depth, pitch = map(agreed, scalars(group.values, None))
+        rows, columns, depth, *pitches, adds = map(agreed, scalars(group.values, None))
+        if min(rows, columns) <= 0:
+            return
+        shapes = (rows, columns), (rows, max(depth, 0)), (max(depth, 0), columns)
+        starts = [place(group.values, None) for place in places]
         target, left, right = (
-            Here(memories, group.cores, shape).lanes(
-                Access(memory, statement.dtype), zero, zero, [np.int64(row_pitch), np.int64(1)], None, None
-            )
-            for memory, shape, row_pitch in (
-                (statement.target, (rows, columns), columns),
-                (statement.left, (rows, depth), pitch),
-                (statement.right, (depth, columns), columns),
+            Here(memories, group.cores, shape).lanes(matrix, base, offset, [np.int64(pitch), one], None, None)
+            for matrix, (base, offset), shape, pitch in zip(
+                statement.matrices, starts, shapes, pitches, strict=True
             )
         )
-        if statement.dtype.kind == "float":
-            target.write_result(np.matmul, (left.read(), right.read()))
+        if statement.target.dtype.kind == "float":
+            result = left.read() @ right.read()
         else:  # BLAS has no integers, and float64 holds these sums exactly
-            target.write((left.read().astype(np.float64) @ right.read().astype(np.float64)).astype(np.int64))
+            result = (left.read().astype(np.float64) @ right.read().astype(np.float64)).astype(np.int64)
+        target.write(target.read() + result if adds else result)
 
     return act

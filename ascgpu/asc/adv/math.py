@@ -1,0 +1,3 @@
+"""Element-wise functions."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Softmax and norms."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""What goes before and after a sort."""
+
+__all__: list[str] = []

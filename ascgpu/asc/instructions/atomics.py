@@ -1,0 +1,3 @@
+"""Atomic stores."""
+
+__all__: list[str] = []

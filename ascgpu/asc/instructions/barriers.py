@@ -1,0 +1,3 @@
+"""Barriers between cores."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Calls that change no result."""
+
+__all__: list[str] = []

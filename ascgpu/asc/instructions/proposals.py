@@ -1,0 +1,3 @@
+"""Region proposals."""
+
+__all__: list[str] = []

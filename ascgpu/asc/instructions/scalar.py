@@ -1,0 +1,3 @@
+"""Helpers on scalars."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Sorting and merging."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Sparse matrices on the cube."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Transposes."""
+
+__all__: list[str] = []

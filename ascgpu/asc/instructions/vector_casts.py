@@ -1,0 +1,3 @@
+"""Changing the type of elements."""
+
+__all__: list[str] = []

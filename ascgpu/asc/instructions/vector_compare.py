@@ -1,0 +1,3 @@
+"""Comparing and selecting."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Several operations in one instruction."""
+
+__all__: list[str] = []

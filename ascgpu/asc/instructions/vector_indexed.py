@@ -1,0 +1,3 @@
+"""Moves by index and by pattern."""
+
+__all__: list[str] = []
