@@ -1,13 +1,14 @@
-"""Spreading out and packing the bits of uint64s."""
+"""Counting the bits of unsigned integers, and spreading out and packing those of uint64s."""
 
 from __future__ import annotations
 
+from ..ir.expr import Expr
 from .basic import Array
 
 
-def _runs(length: int, period: int) -> int:
+def _runs(length: int, period: int, width: int = 64) -> int:
     """Runs of ones, the first at bit 0."""
-    return sum(((1 << length) - 1) << start for start in range(0, 64, period))
+    return sum(((1 << length) - 1) << start for start in range(0, width, period))
 
 
 def _lengths(step: int) -> list[int]:
@@ -31,3 +32,28 @@ def repeat_bits(x: Array, times: int) -> Array:
     for length in reversed(shorter):
         x = (x | x << length * (times - 1)) & _runs(length, length * times)
     return x * ((1 << times) - 1)
+
+
+def _width(x: Array) -> int:
+    return int(x.dtype.bits if isinstance(x, Expr) else x.dtype.itemsize * 8)
+
+
+def count_ones(x: Array) -> Array:
+    """How many bits of an unsigned integer of any width are set, in its own type."""
+    width = _width(x)
+    x = x - ((x >> 1) & _runs(1, 2, width))
+    x = (x & _runs(2, 4, width)) + ((x >> 2) & _runs(2, 4, width))
+    per_byte = (x + (x >> 4)) & _runs(4, 8, width)
+    return (per_byte * _runs(1, 8, width)) >> (width - 8)
+
+
+def leading_zeros(x: Array) -> Array:
+    """The zeros above the highest set bit; the width for 0."""
+    for power in range((_width(x) - 1).bit_length()):
+        x = x | (x >> (1 << power))
+    return count_ones(~x)
+
+
+def trailing_zeros(x: Array) -> Array:
+    """The zeros below the lowest set bit; the width for 0."""
+    return count_ones(~x & (x - 1))
