@@ -1,24 +1,20 @@
-"""Vector instructions that move elements within UB, or change their type."""
+"""Vector instructions that move elements within UB."""
 
 from __future__ import annotations
 
-import enum
-
-from ...dtypes import bfloat16, float16, float32, uint16, uint32
+from ...dtypes import uint16, uint32
 from ...errors import CompileError
-from ...ir import arithmetic
 from ...ir.access import Load
 from ...ir.builder import load, stateful
 from ...ir.expr import Expr
-from ..define import fit, forms, in_memory, instruction, multiple_of, on_chips, same_dtype, supported
+from ..define import fit, forms, in_memory, instruction, multiple_of, same_dtype, supported
 from ..descriptors import Descriptor, bits
 from ..signatures import Flag, Integer
 from ..tensors import LocalTensor
 from .repeats import LaneFunction, Mask, Operand, over_count, over_repeats
 from .types import B16_B32, WITH_B64
-from .vector import UnaryRepeatParams, strided
 
-__all__ = ["CopyRepeatParams", "RoundMode", "cast", "copy", "gather"]
+__all__ = ["CopyRepeatParams", "copy", "gather"]
 
 
 @stateful
@@ -49,51 +45,6 @@ def copy(
         Operand("src", src, params.src_stride, params.src_repeat_size),
     ]
     over_repeats(lambda element: element, operands, mask, repeat_time, is_set_mask, counts_each_repeat=True)
-
-
-RoundMode = enum.Enum("RoundMode", "CAST_NONE CAST_RINT CAST_FLOOR CAST_CEIL CAST_ROUND CAST_TRUNC CAST_ODD")
-_CASTS = {
-    (float16, float32): (RoundMode.CAST_NONE,),
-    (bfloat16, float32): (RoundMode.CAST_NONE,),
-    (float32, float16): (RoundMode.CAST_NONE, RoundMode.CAST_RINT),
-    (float32, bfloat16): (RoundMode.CAST_RINT,),
-}
-
-
-def _converter(dst: LocalTensor, src: LocalTensor, round_mode: RoundMode) -> LaneFunction:
-    in_memory("UB", dst=dst, src=src)
-    if round_mode not in _CASTS.get((src.dtype, dst.dtype), ()):
-        listing = "; ".join(
-            f"{a} to {b} with {' or '.join(mode.name for mode in modes)}" for (a, b), modes in _CASTS.items()
-        )
-        raise CompileError(
-            f"A cast from {src.dtype} to {dst.dtype} with {round_mode.name} is not implemented. "
-            f"These are: {listing}."
-        )
-    if bfloat16 in (src.dtype, dst.dtype):
-        on_chips("bfloat16", 2201, 3510)
-    return lambda element: arithmetic.cast(element, dst.dtype)
-
-
-def _cast_count(dst: LocalTensor, src: LocalTensor, round_mode: RoundMode, count: Integer) -> None:
-    """Convert between float32 and a 16-bit float, rounding to nearest even."""
-    over_count(_converter(dst, src, round_mode), [Operand("dst", dst), Operand("src", src)], count, True)
-
-
-def _cast_repeats(
-    dst: LocalTensor,
-    src: LocalTensor,
-    round_mode: RoundMode,
-    mask: Mask,
-    repeat_times: Integer,
-    repeat_params: UnaryRepeatParams,
-    is_set_mask: Flag = True,
-) -> None:
-    convert = _converter(dst, src, round_mode)
-    over_repeats(convert, strided(repeat_params, dst=dst, src=src), mask, repeat_times, is_set_mask)
-
-
-cast = forms("cast", "V", _cast_count, _cast_repeats)
 
 
 def _picker(dst: LocalTensor, src: LocalTensor, src_offset: LocalTensor, src_base: Integer) -> LaneFunction:
