@@ -21,6 +21,7 @@ class Severity(enum.Enum):
 
 KINDS = {
     "assertion": Severity.FATAL,
+    "atomic-state-leak": Severity.ERROR,
     "buffer-capacity": Severity.ERROR,
     "buffer-uninitialised": Severity.FATAL,
     "copy-length-truncated": Severity.WARNING,

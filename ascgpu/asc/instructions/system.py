@@ -6,6 +6,7 @@ from ...chips import BLOCK, VECTOR
 from ...ir.expr import Expr
 from ..core import this_core
 from ..define import instruction
+from .atomics import AtomicMode
 
 __all__ = [
     "ascend_is_aic",
@@ -79,6 +80,6 @@ def get_data_block_size_in_bytes() -> int:
 
 @instruction("S")
 def init_soc_state() -> None:
-    """Put the vector mask and the loop modes back as they start. On dav-2002 it does neither."""
-    for state in this_core().states.values() if this_core().chip.arch != 2002 else ():
+    """Put the atomic mode, the vector mask and the loop modes back as they start; on dav-2002, the first."""
+    for state in this_core().states.values() if this_core().chip.arch != 2002 else [AtomicMode.of_core()]:
         state.initialise()

@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ...check.kinds import Severity
 from ...check.require import require
 from ...dtypes import DType, uint8, unsigned
-from ...ir.arithmetic import bitcast, cast, maximum, minimum
+from ...ir.access import Access
+from ...ir.arithmetic import as_expr, bitcast, cast, maximum, minimum
 from ...ir.builder import current, load, store
 from ...ir.expr import Expr, Value
 from ..core import this_core
 from ..define import Refusal, runs_on, wide
 from ..tensors import Tensor
+from .atomics import Combine, store_combined, under_atomic_mode
 
 _ALL = (2002, 2201, 3510)
 _SPLIT = (2201, 3510)
@@ -83,10 +86,45 @@ def transfer(
     src_at: Value = 0,
     **placement: Any,
 ) -> None:
-    """Copy a grid of units. The axes come outermost first; their strides are in units, `at` in bytes."""
-    source = src.access("src", [axis.src_stride for axis in axes], dtype=unit, at=src_at, **placement)
-    target = dst.access("dst", [axis.dst_stride for axis in axes], dtype=unit, at=dst_at, **placement)
-    store(extents([axis.extent for axis in axes]), (target, load(source)))
+    """Copy a grid of units. The axes come outermost first; their strides are in units, `at` in bytes.
+
+    A copy into GM obeys the core's atomic mode. Its innermost axis must be contiguous.
+    """
+
+    def lanes(axes: Sequence[Axis], unit: DType) -> tuple[list[Expr], Access, Expr]:
+        source = src.access("src", [axis.src_stride for axis in axes], dtype=unit, at=src_at, **placement)
+        target = dst.access("dst", [axis.dst_stride for axis in axes], dtype=unit, at=dst_at, **placement)
+        return extents([axis.extent for axis in axes]), target, load(source)
+
+    def plain() -> None:
+        shape, target, value = lanes(axes, unit)
+        store(shape, (target, value))
+
+    def combining(combine: Combine, dtype: DType) -> None:
+        store_combined(combine, *lanes(_in_elements(axes, unit, dtype), dtype))
+
+    under_atomic_mode(dst.dtype, plain, combining) if dst.where == "GM" else plain()
+
+
+def _in_elements(axes: Sequence[Axis], unit: DType, dtype: DType) -> list[Axis]:
+    """The same bytes as a grid of another type."""
+
+    def converted(units: Value, matters: Value = True) -> Expr:
+        nbytes = wide(wide(units) * unit.size)
+        require(
+            (nbytes & (dtype.size - 1) == 0) | ~as_expr(matters),
+            "misaligned-address",
+            lambda given: f"A length or a stride of {given} bytes splits the atomic type, {dtype}.",
+            nbytes,
+            severity=Severity.FATAL,
+        )
+        return wide(nbytes // dtype.size)
+
+    outer = [
+        Axis(extent, *(converted(stride, wide(extent) > 1) for stride in strides))
+        for extent, *strides in axes[:-1]
+    ]
+    return [*outer, Axis(converted(axes[-1].extent))]
 
 
 def fill(dst: Tensor, value: Expr, *axes: Axis, at: Value = 0) -> None:
