@@ -28,6 +28,21 @@ class DType:
         """Bytes per element."""
         return self.size
 
+    def is_int(self) -> bool:
+        return self.is_integer
+
+    def is_float(self) -> bool:
+        return self.kind == "float"
+
+    def is_numeric(self) -> bool:
+        return self.is_int() or self.is_float()
+
+    def is_signed(self) -> bool:
+        return self.kind == "int"
+
+    def is_unsigned(self) -> bool:
+        return self.kind == "uint"
+
     @property
     def bits(self) -> int:
         return 8 * self.size

@@ -43,7 +43,7 @@ def test_no_backend_names_an_instruction():
         for name in vars(module)
         if "_" in name.strip("_") and name.islower()
     }
-    names = {name for name in names if not name.startswith("float8")} | {
+    names = {name for name in names if not name.startswith(("float8", "static_assert"))} | {
         "mmad",
         "fixpipe",
         "duplicate",

@@ -35,11 +35,7 @@ _BAD_DEVICE = Status.ACL_ERROR_RT_INVALID_DEVICEID
 
 
 def checked_device(name: str, value: int) -> int:
-    device_id, count = integer(name, value, 0, _BAD_DEVICE), aclrtGetDeviceCount()
-    if device_id >= count:
-        known = "there is only device 0" if count == 1 else f"must be from 0 to {count - 1}"
-        raise AclError(_BAD_DEVICE, f"`{name}` is {device_id}, and {known}")
-    return device_id
+    return contexts.existing_device(name, integer(name, value, 0, _BAD_DEVICE))
 
 
 def aclrtGetDeviceCount() -> int:
@@ -95,14 +91,7 @@ def aclrtSynchronizeDevice() -> None:
 
 
 def aclrtSynchronizeDeviceWithTimeout(timeout: int) -> None:
-    context, limit = working_context(), deadline(timeout)
-    streams = context.device.streams
-    contexts.wait_for(streams, limit)
-    if limit is None:
-        current_backend().driver.synchronize()  # `ops` and CuPy itself queue work too
-    contexts.raise_failures(streams)
-    if context.stopped_by:
-        raise context.refusal()
+    contexts.synchronize_device(working_context(), deadline(timeout))
 
 
 def aclrtGetRunMode() -> int:

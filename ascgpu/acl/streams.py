@@ -10,9 +10,10 @@ from ..drivers import Driver
 from ..errors import AclError, type_name
 from ..runtime import callbacks
 from ..runtime.contexts import (
+    created,
     current_context,
+    finish_stream,
     refuse_in_callback,
-    wait_before_destroying,
     wait_for,
     working_context,
 )
@@ -60,22 +61,14 @@ def aclrtCreateStreamWithConfig(priority: int, flag: int) -> Stream:
     return aclrtCreateStream()
 
 
-def _created(stream: Stream) -> Stream:
-    if working_context().stream(stream).is_default:
-        raise invalid("`stream` is None, and the default stream cannot be destroyed")
-    return stream
-
-
 def aclrtDestroyStream(stream: Stream) -> None:
     """It waits for the stream's work and callbacks first."""
-    wait_before_destroying([_created(stream)])
-    stream.context.destroy_stream(stream)
-    stream.raise_failure()
+    finish_stream(stream)
 
 
 def aclrtDestroyStreamForce(stream: Stream) -> None:
     """It drops the work that is held back."""
-    _created(stream).context.destroy_stream(stream)
+    created(stream).context.destroy_stream(stream)
 
 
 def aclrtSynchronizeStream(stream: Stream | None) -> None:

@@ -23,12 +23,15 @@ from ..dtypes import (
     uint64,
 )
 from . import adv, reg
-from .enums import HardEvent, Hardware, KernelType, PipeID, TPosition
+from .arrays import array
+from .constants import *
+from .enums import CacheMode, CacheRwMode, HardEvent, Hardware, KernelType, PipeID, TPosition
 from .frontend.builtins import ConstExpr, static_range
 from .frontend.builtins import run_time_range as range
 from .frontend.scalars import ceildiv
 from .instructions.allocator import *
 from .instructions.atomics import *
+from .instructions.automatic import *
 from .instructions.barriers import *
 from .instructions.copy_blocks import *
 from .instructions.copy_fractals import *
@@ -64,8 +67,10 @@ from .instructions.vector_moves import *
 from .instructions.vector_reduce import *
 from .kernel import jit
 from .pointers import GlobalAddress
+from .shapes import DataFormat, ShapeInfo, get_shape_size
 from .struct import Field, Struct, StructField
 from .tensor_list import ListTensorDesc, TensorDesc, TensorList
 from .tensors import GlobalTensor, LocalTensor
 
-half, float, double = float16, float32, float64
+half, double, int_ = float16, float64, int32
+float = float_ = float32

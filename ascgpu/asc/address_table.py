@@ -19,9 +19,6 @@ from ..ir.control import Junction, branch, loop
 from ..ir.expr import Expr, Value
 from .areas import ADDRESSES
 
-LOADED = -1
-"""In place of the number of the argument that a pointer came from."""
-
 
 class Region(NamedTuple):
     """The allocation or array that a pointer came from, which it can never leave."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..dtypes import int64
-from ..ir.access import Access, Memory, Scope
+from ..ir.access import GLOBAL, Access, Memory, Scope
 from ..ir.arithmetic import cast
 from ..ir.builder import let
 from ..ir.expr import Input, Value
@@ -20,6 +20,9 @@ class Area(NamedTuple):
         return Access(self.memory, int64, self.base, let(cast(index, int64) * int64.size))
 
 
-ADDRESSES, COUNTERS, LOG = AREAS = tuple(
+ADDRESSES, COUNTERS, LOG = (
     Area(Memory(name, Scope.GLOBAL), Input(name, int64)) for name in ("addresses", "counters", "log")
 )
+WORKSPACE = Area(GLOBAL, Input("system_workspace", int64))
+WORKSPACE_BYTES = 16 << 20
+AREAS = (ADDRESSES, COUNTERS, LOG, WORKSPACE)

@@ -11,7 +11,7 @@ from ..drivers import Buffer
 from ..errors import KernelError
 from ..runtime.launching import Runnable
 from . import log
-from .areas import ADDRESSES, AREAS, COUNTERS, LOG, Area
+from .areas import ADDRESSES, AREAS, COUNTERS, LOG, WORKSPACE, WORKSPACE_BYTES, Area
 from .assembly import Assembled
 from .frontend.outside import Dependencies
 from .instructions.cross_core import CORE_WORDS
@@ -23,15 +23,15 @@ class CompiledKernel:
     def __init__(
         self, assembled: Assembled, parameters: Parameters, dependencies: Dependencies, backend: Backend
     ) -> None:
-        self.dependencies = dependencies
+        self.dependencies, self.written = dependencies, parameters.written
         self._assembled, self._parameters, self._driver = assembled, parameters, backend.driver
         self._run = Runnable(assembled.program, backend)
-        self._areas = [area for area in AREAS if area.memory in assembled.program.memories]
+        self._areas = [area for area in AREAS if area.base in assembled.program.inputs]
 
     def launch(self, blocks: int, values: Sequence[Any], stream: object) -> None:
         passed, slots = Passed(self._parameters, values, self._driver), min(blocks, self._assembled.slots)
-        buffers = {area.memory: self._buffer(area, blocks, slots, passed) for area in self._areas}
-        bases = [passed.provide(buffers[area.memory]) if area.memory in buffers else 0 for area in AREAS]
+        buffers = {area.base: self._buffer(area, blocks, slots, passed) for area in self._areas}
+        bases = [passed.provide(buffers[area.base]) if area.base in buffers else 0 for area in AREAS]
         last_block = blocks
         try:
             self._run(Launch([blocks, *bases, *passed.numbers], slots, passed.regions, stream))
@@ -40,13 +40,15 @@ class CompiledKernel:
             raise
         finally:
             passed.write_back()
-            if LOG.memory in buffers:
-                texts = log.texts(buffers[LOG.memory], self._driver, self._assembled.printers, last_block)
+            if LOG.base in buffers:
+                texts = log.texts(buffers[LOG.base], self._driver, self._assembled.printers, last_block)
                 sys.stdout.writelines(texts)
                 sys.stdout.flush()
 
     def _buffer(self, area: Area, blocks: int, slots: int, passed: Passed) -> Buffer:
         if area is ADDRESSES:
             return passed.address_table()
+        if area is WORKSPACE:
+            return self._driver.allocate(WORKSPACE_BYTES)
         per_core = blocks * CORE_WORDS * 8 if area is COUNTERS else slots * log.PART_BYTES
         return self._driver.allocate(per_core * self._assembled.program.subcores)

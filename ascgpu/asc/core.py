@@ -10,7 +10,9 @@ from typing import Any, ClassVar, TypeVar
 
 from ..chips import Chip
 from ..errors import CompileError
+from ..ir import control
 from ..ir.access import Memory
+from ..ir.builder import current
 from ..ir.expr import Expr
 from ..ir.merge import Stateful
 from .enums import KernelType
@@ -62,12 +64,25 @@ class Core:
     sides_used: set[str] = field(default_factory=set)
     states: dict[object, Any] = field(default_factory=dict)
 
+    by_call_site: dict[int, Any] = field(default_factory=dict)
+    _end: control.Junction = field(init=False)
+    _call_sites: dict[object, int] = field(default_factory=dict)
+
+    def leave(self) -> None:
+        """End the kernel here, on this core."""
+        self._end.jump()
+
+    def call_site(self) -> int:
+        """A number for the present place in the kernel. Each inlined or unrolled copy has its own."""
+        return self._call_sites.setdefault((current().location, *current().unrolled), len(self._call_sites))
+
     @contextmanager
     def running(self) -> Iterator[None]:
         token = _active.set(self)
         try:
             self.states = {kind: kind() for kind in CoreState.kinds}
-            yield
+            with control.block() as self._end:
+                yield
             for state in self.states.values():
                 state.at_exit()
         finally:

@@ -50,6 +50,7 @@ def memory_at(position: TPosition, arch: int) -> str:
 
 
 class Hardware(enum.Enum):
+    GM = TPosition.GM
     UB = TPosition.VECCALC
     L1 = TPosition.A1
     L0A = TPosition.A2
@@ -66,6 +67,8 @@ class KernelType(enum.Enum):
     AIC_ONLY = (1, 0, "alone")
     MIX_AIV_1_0 = (0, 1, "mixed")
     MIX_AIC_1_0 = (1, 0, "mixed")
+    MIX_AIV_HARD_SYNC = (0, 1, "synchronised")
+    MIX_AIC_HARD_SYNC = (1, 0, "synchronised")
     MIX_AIC_1_1 = (1, 1, "mixed")
     MIX_AIC_1_2 = (1, 2, "mixed")
 
@@ -92,3 +95,13 @@ HardEvent = enum.Enum(
     FIX_S M_S FIX_MTE3 MTE3_FIX MTE1_FIX FIX_MTE1 FIX_FIX FIX_V V_FIX""",
 )
 """`A_B` is a flag that pipe A sets and pipe B waits for."""
+
+
+class CacheMode(enum.IntEnum):
+    CACHE_MODE_NORMAL = 0
+    CACHE_MODE_DISABLE = 1
+    CACHE_MODE_LAST = 2
+    CACHE_MODE_PERSISTENT = 4
+
+
+CacheRwMode = enum.IntEnum("CacheRwMode", "READ WRITE RW")

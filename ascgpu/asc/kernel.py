@@ -12,6 +12,7 @@ from .. import chips, config
 from ..backends.interface import Backend
 from ..chips import Chip
 from ..errors import CompileError, type_name
+from ..memory import foreign
 from ..runtime.contexts import stream_for_launch
 from ..runtime.selection import backend_named
 from .assembly import Assembler
@@ -23,8 +24,10 @@ from .parameters import Kind, Parameters, kind_of
 from .pointers import GlobalAddress
 
 MAX_BLOCKS = 65535
-_IGNORED_OPTIONS = ("opt_level", "always_compile", "auto_sync", "auto_sync_log")
-"""They steer the chip's own compiler, and change no result."""
+_IGNORED_OPTIONS = """opt_level always_compile auto_sync auto_sync_log insert_sync verify_sync
+    bisheng_options debug strip_loc print_ir_before_all run_passes capture_exceptions
+    ir_multithreading""".split()  # noqa: SIM905
+"""They steer the chip's own compiler, or order its pipes, and change no result."""
 
 
 class JitFunction(DeviceFunction):
@@ -69,7 +72,8 @@ class JitFunction(DeviceFunction):
     def _launch(self, blocks: int, stream: object, /, *args: Any, **kwargs: Any) -> None:
         settings, queue = config.requested(), stream_for_launch(stream)
         backend, chip = backend_named(settings.backend), chips.BY_NAME[settings.chip]
-        values, constants = self._values(args, kwargs), self.constants
+        given, constants = self._values(args, kwargs), self.constants
+        values = foreign.borrow_tensors(self._names, given)
         kinds = [
             kind_of(name, value, name in constants) for name, value in zip(self._names, values, strict=True)
         ]
@@ -83,6 +87,8 @@ class JitFunction(DeviceFunction):
             queue.submit(backend.driver, partial(compiled.launch, blocks, values))
         else:  # the caller may read or change its arrays as soon as this returns
             queue.run_now(backend.driver, partial(compiled.launch, blocks, values))
+        for number in compiled.written if values is not given else ():
+            foreign.written(given[number], values[number])
 
     def _compile(
         self, kinds: Sequence[Kind], values: Sequence[Any], backend: Backend, chip: Chip, check: str

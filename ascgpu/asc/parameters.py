@@ -52,7 +52,7 @@ def kind_of(name: str, value: Any, is_constant: bool) -> Kind:
     if isinstance(value, float):
         return Kind("scalar", float32)
     raise TypeError(
-        f"`{name}` must be a NumPy or CuPy array, an asc.GlobalAddress or a number, not {type_name(value)}; "
+        f"`{name}` must be an array, an asc.GlobalAddress, a Struct or a number, not {type_name(value)}; "
         "for any other value, annotate the parameter asc.ConstExpr"
     )
 

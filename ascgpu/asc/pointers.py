@@ -8,10 +8,11 @@ from typing import Any
 from .. import dtypes
 from ..dtypes import DType
 from ..errors import CompileError, type_name
+from ..ir.access import LOADED
 from ..ir.builder import let, stateful
 from ..ir.expr import Expr, Value
 from ..ir.merge import Stateful
-from .address_table import LOADED, Region, resolve
+from .address_table import Region, resolve
 from .define import checked, in_bytes, wide
 from .signatures import Integer, check_argument
 

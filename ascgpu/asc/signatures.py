@@ -81,14 +81,14 @@ def _accept(name: str, value: Any, hint: Any, progress: int) -> Any:
 
 
 def _fits(value: Any, hint: Any) -> bool:
+    if isinstance(value, str) and typing.get_origin(hint) is Sequence:
+        return False
     if hint == Integer:
         return isinstance(value, int) or (isinstance(value, Expr) and value.dtype.kind != "float")
     if hint == Number:
         return isinstance(value, Expr | int | float)
     if typing.get_origin(hint) is Sequence:
-        return isinstance(value, tuple | list) and all(
-            _fits(item, typing.get_args(hint)[0]) for item in value
-        )
+        return isinstance(value, Sequence) and all(_fits(item, typing.get_args(hint)[0]) for item in value)
     return hint is Any or isinstance(value, hint)
 
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from ..check.kinds import Severity
 from ..drivers import home_of
-from ..dtypes import DType, int64, uint32, uint64
+from ..dtypes import DType, float32, int64, uint32, uint64
 from ..errors import CompileError, type_name
 from ..ir.access import MEMBER, ONE, ZERO
 from ..ir.arithmetic import cast
@@ -23,6 +23,7 @@ from ..ir.builder import current, stateful
 from ..ir.control import Junction, branch, loop
 from ..ir.expr import Expr
 from ..ir.merge import Stateful
+from ..memory.foreign import borrow_tensors
 from .define import checked, instruction, wide, within
 from .pointers import GlobalAddress
 from .signatures import Integer
@@ -39,6 +40,9 @@ class TensorList:
 
     def __init__(self, tensors: Sequence[Any], shapes: Sequence[Sequence[int]] | None = None) -> None:
         self.tensors = list(tensors)
+        self.tensors[:] = borrow_tensors(
+            [f"tensors[{each}]" for each in range(len(self.tensors))], self.tensors
+        )
         for index, tensor in enumerate(self.tensors):
             if home_of(tensor) is None and not (isinstance(tensor, GlobalAddress) and shapes is not None):
                 problem = f"must be an array, or a GlobalAddress with `shapes` given, not {type_name(tensor)}"
@@ -74,7 +78,7 @@ class TensorDesc(Stateful):
     """From its rank and index on."""
 
     @checked
-    def __init__(self, dtype: DType = uint64) -> None:
+    def __init__(self, dtype: DType = float32) -> None:
         self.dtype = dtype
 
     def set_shape_addr(self, shape_ptr: Any) -> None:

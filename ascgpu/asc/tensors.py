@@ -18,9 +18,11 @@ from ..ir.merge import Stateful
 from .address_table import Region
 from .core import this_core
 from .define import checked, fit, in_bytes, instruction, is_on, multiple_of, round_up, runs_on, wide
-from .enums import TPosition, memory_at
+from .enums import CacheMode, CacheRwMode, TPosition, memory_at
 from .pointers import GlobalAddress
-from .signatures import Integer, Number, check_argument
+from .shapes import ShapeInfo
+from .signatures import Integer, Number, check_argument, describe
+from .status import no_effect, refused
 
 ALIGNMENTS = {"GM": 1, "UB": BLOCK, "L1": BLOCK, "L0A": 512, "L0B": 512, "L0C": 64, "BIAS": 64, "FIXBUF": 64}
 """What the start of an instruction's operand must be a multiple of, unless the instruction says otherwise."""
@@ -46,10 +48,12 @@ class Tensor(Stateful):
     """In bytes, like `low` and `end`. A slice moves only the start."""
     low: Expr
     end: Expr
+    shape_info: ShapeInfo | None
 
     def _unplaced(self, dtype: DType) -> None:
         self.dtype, self.memory, self.region = dtype, None, Region(ZERO, ZERO, ZERO)
         self.start = self.low = self.end = ZERO
+        self.shape_info = None
 
     def _place(self, memory: Memory, region: Region, start: Expr, end: Expr) -> None:
         self.memory, self.region = memory, region
@@ -122,6 +126,27 @@ class Tensor(Stateful):
         twin.dtype = dtype
         return twin
 
+    def __call__(self, index: Integer) -> Expr:
+        """One element, as C++'s `tensor(i)` is."""
+        return self.get_value(index)
+
+    def get_value(self, index: Integer, /) -> Expr:
+        raise NotImplementedError
+
+    @checked
+    def set_shape_info(self, shape_info: ShapeInfo) -> None:
+        self.shape_info = shape_info
+
+    def get_shape_info(self) -> ShapeInfo:
+        if self.shape_info is None:
+            raise CompileError("This tensor has no shape; call its set_shape_info first.")
+        return self.shape_info
+
+    @property
+    def shape(self) -> tuple[Expr, ...] | None:
+        info = self.shape_info
+        return None if info is None else tuple(cast(extent, int32) for extent in info.extents)
+
     def _element(self, index: Integer) -> Access:
         scalar = self.where in ("GM", "UB")
         require(scalar, "wrong-position", f"The scalar unit cannot reach {self.where}.")
@@ -172,6 +197,13 @@ class GlobalTensor(Tensor):
     def get_size(self) -> Expr:
         return self._size(uint64)
 
+    @no_effect("there is no cache")
+    @checked
+    def set_l2_cache_hint(
+        self, mode: CacheMode = CacheMode.CACHE_MODE_NORMAL, rw_mode: CacheRwMode = CacheRwMode.RW
+    ) -> None:
+        pass
+
     @checked
     def get_phy_addr(self, offset: Integer = 0) -> GlobalAddress:
         return GlobalAddress.into(self.region, self[offset].start, self.dtype)
@@ -183,17 +215,26 @@ class LocalTensor(Tensor):
     queue: Expr
     """The number of the queue that it came from, if any, and of its buffer there."""
     buffer: Expr
+    tag: Expr
 
     @checked
     def __init__(
         self,
-        dtype: DType,
-        pos: TPosition | None = None,
+        dtype: DType = uint8,
+        pos: TPosition | Integer | None = None,
         addr: Integer | None = None,
         tile_size: Integer | None = None,
     ) -> None:
-        """`tile_size` elements at byte `addr`. With a dtype alone, a tensor for a queue to fill in."""
+        """`tile_size` elements at byte `addr`. With a dtype alone, a tensor for a queue to fill in.
+
+        In `LocalTensor(dtype, addr)` the tensor is the rest of UB.
+        """
+        if not isinstance(pos, TPosition | None):
+            if addr is not None:
+                raise CompileError(f"`pos` must be a TPosition, not {describe(pos)}.")
+            pos, addr = None, pos
         self._unplaced(dtype)
+        self.tag = const(0, int32)
         self.queue = self.buffer = const(-1, int32)
         self.position = pos = TPosition.VECIN if pos is None else pos
         if addr is None and tile_size is None:
@@ -234,6 +275,17 @@ class LocalTensor(Tensor):
     def get_length(self) -> Expr:
         """In bytes."""
         return cast(self.end - self.start, uint32)
+
+    @checked
+    def set_user_tag(self, tag: Integer = 0) -> None:
+        """A number that stays with the tensor, through its queue too."""
+        self.tag = let(cast(tag, int32), "tag")
+
+    def get_user_tag(self) -> Expr:
+        return self.tag
+
+    print = refused("LocalTensor.print", "it is for CANN's CPU debugger; use asc.dump_tensor")
+    to_file = refused("LocalTensor.to_file", "it is for CANN's CPU debugger; copy the tensor to GM")
 
     def get_position(self) -> Value:
         return self.position

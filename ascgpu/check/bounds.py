@@ -8,7 +8,7 @@ from functools import cached_property
 
 from ..chips import BLOCK
 from ..dtypes import float64, int64
-from ..ir.access import GLOBAL, MEMBER, ONE, ZERO, Access, Bounds, Load, has_lanes
+from ..ir.access import GLOBAL, LOADED, MEMBER, ONE, ZERO, Access, Bounds, Load, has_lanes
 from ..ir.arithmetic import all_of, all_ones, cast, const, maximum, minimum, where
 from ..ir.builder import emit, let, reduce
 from ..ir.control import branch, choose
@@ -141,7 +141,7 @@ class _Check:
         if self.access.memory is not GLOBAL:
             return self.access.memory.name
         if argument < 0:
-            return "the memory behind a loaded address"
+            return "the memory behind a loaded address" if argument == LOADED else "the system workspace"
         member, number = divmod(argument, MEMBER)
         return f"`{self.arguments[number]}{f'[{member - 1}]' if member else ''}`"
 

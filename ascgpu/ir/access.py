@@ -37,6 +37,8 @@ GLOBAL = Memory("GM", Scope.GLOBAL)
 ZERO = const(0, int64)
 ONE = const(1, int64)
 MEMBER = 1 << 16
+LOADED, SYSTEM_WORKSPACE = -1, -2
+"""In place of the number of the argument that a pointer came from."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +55,7 @@ class Bounds:
     align: int = 1
     """What the operand's `start` must be a multiple of."""
     argument: Expr = ZERO
-    """Which kernel argument a global pointer came from, or -1. Item i of a list adds `(i + 1) * MEMBER`."""
+    """Which kernel argument a global pointer came from. Item i of a list adds `(i + 1) * MEMBER`."""
     whole_blocks: bool = False
     """Whether the instruction can only move whole blocks, which explains a short overrun."""
 

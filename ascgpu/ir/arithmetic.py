@@ -161,6 +161,14 @@ def where(condition: Value, x1: Value, x2: Value, /) -> Expr:
     )
 
 
+def pick(options: Sequence[Expr], index: Expr) -> Expr:
+    """The option with this index; the first, for an index that has none."""
+    chosen = options[0]
+    for number, option in enumerate(options[1:], 1):
+        chosen = where(index == number, option, chosen)
+    return chosen
+
+
 def all_of(*conditions: Value) -> Expr:
     result = const(True, bool_)
     for condition in conditions:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Literal, TypeVar, dataclass_transform
 
+from ..dtypes import float32, int32
 from ..errors import CompileError, Location
 from .access import ONE, ZERO, Access, Load, as_shape
-from .arithmetic import as_expr
+from .arithmetic import as_expr, bitcast, where
 from .expr import Const, Expr, Input, Value, Var, known
 from .merge import Key, State, Stateful, Unusable, lookup
 from .statements import Assign, Instruction, Map, Observe, Product, Reduce, Statement, Store
@@ -33,6 +35,8 @@ class Builder:
         self.size = 0
         self.depth = 0
         """How many calls are being traced into."""
+        self.unrolled: list[int] = []
+        """Which turn each unrolled loop around here is at."""
 
     @contextmanager
     def active(self) -> Iterator[Builder]:
@@ -117,7 +121,19 @@ def product(shape: Sequence[Value], target: Access, left: Access, right: Access,
     emit(Product(as_shape(shape), target, left, right, as_expr(adds)))
 
 
+def _in_order(bits: Expr) -> Expr:
+    """From a float's bits to an integer that sorts as the float does, and back."""
+    return bits ^ (bits >> 31) & 0x7FFFFFFF
+
+
 def reduce(how: Literal["any", "minimum", "maximum"], shape: Sequence[Value], value: Expr) -> Expr:
+    """Of float32s, NaN wins, and 0.0 is above -0.0."""
+    if value.dtype is float32:
+        highest = how == "maximum"
+        key = where(value != value, int32.limits[highest], _in_order(bitcast(value, int32)))
+        found = reduce(how, shape, key)
+        nothing = found == int32.limits[not highest]
+        return let(where(nothing, -math.inf if highest else math.inf, bitcast(_in_order(found), float32)))
     target = Var(how, value.dtype)
     emit(Reduce(target, how, as_shape(shape), value))
     return target

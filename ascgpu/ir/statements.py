@@ -291,6 +291,12 @@ class Program:
         return tuple(dict.fromkeys(access.memory for access in self.accesses))
 
     @cached_property
+    def inputs(self) -> frozenset[Input]:
+        """Those that it uses."""
+        nodes = walk(part for each in self.statements for part in each.expressions)
+        return frozenset(node for node in nodes if isinstance(node, Input))
+
+    @cached_property
     def variables(self) -> tuple[Var, ...]:
         targets = (each.target for each in self.statements if isinstance(each, Assign | Reduce | Observe))
         return tuple(dict.fromkeys(targets))

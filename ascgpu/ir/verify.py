@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..dtypes import bool_, int32, int64
+from ..dtypes import bool_, int32, int64, uint32
 from .access import GLOBAL, Access, Load
 from .expr import SLOT, SLOTS, SUBCORE, Expr, Input, Lane, Var, known, walk
 from .printer import describe
@@ -63,7 +63,8 @@ def _rules(statement: Statement, defined: set[Expr], labels: frozenset[Label]) -
         case Assign(target, value):
             yield target.dtype is value.dtype, "a variable keeps its type"
         case Reduce(target, how, _, value):
-            yield target.dtype is value.dtype is (bool_ if how == "any" else int64), "reductions are typed"
+            allowed = (bool_,) if how == "any" else (int32, uint32, int64)
+            yield target.dtype is value.dtype and value.dtype in allowed, "reductions are typed"
         case Map(_, stores, atomic):
             yield all(each.access.dtype is each.value.dtype for each in stores), "stores do not convert"
             yield len(stores) == 1 or all(each.access.index is None for each in stores), "scatters are alone"

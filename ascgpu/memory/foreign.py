@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,13 @@ def borrow(name: str, value: Any) -> Any:
     if tensor.dtype is torch.bfloat16:
         return tensor.view(torch.int16).numpy().view(bfloat16.numpy)
     return tensor.numpy()
+
+
+def borrow_tensors(names: Sequence[str], values: Sequence[Any]) -> Sequence[Any]:
+    """The values with PyTorch's tensors borrowed; the very same sequence if it has none."""
+    if "torch" not in sys.modules or not any(map(_torch, values)):
+        return values
+    return [borrow(name, each) if _torch(each) else each for name, each in zip(names, values, strict=True)]
 
 
 def like(model: Any, array: Any) -> Any:

@@ -11,6 +11,7 @@ from ..errors import AclError, type_name
 from ..memory.space import GLOBAL_MEMORY
 from ..status import Status
 from .callbacks import forget_stream, wait_for_callbacks
+from .selection import current_backend
 from .streams import Stream
 
 if TYPE_CHECKING:
@@ -122,6 +123,14 @@ class Context:
         raise AclError(Status.ACL_ERROR_RT_STREAM_CONTEXT, f"`stream` {problem}")
 
 
+def existing_device(name: str, device_id: int) -> int:
+    count = current_backend().driver.device_count
+    if not 0 <= device_id < count:
+        known = "there is only device 0" if count == 1 else f"must be from 0 to {count - 1}"
+        raise AclError(Status.ACL_ERROR_RT_INVALID_DEVICEID, f"`{name}` is {device_id}, and {known}")
+    return device_id
+
+
 def _device(device_id: int) -> Device:
     return Process.devices.get(device_id) or Process.devices.setdefault(device_id, Device(device_id))
 
@@ -193,3 +202,30 @@ def raise_failures(streams: Iterable[Stream]) -> None:
     """A failure that stopped other streams comes before their refusals."""
     for stream in sorted(streams, key=lambda stream: not stream.stops_on_failure):
         stream.raise_failure()
+
+
+def finish_stream(stream: Stream) -> None:
+    """Destroy a stream, once its work and callbacks are done."""
+    wait_before_destroying([created(stream)])
+    stream.context.destroy_stream(stream)
+    stream.raise_failure()
+
+
+def created(stream: Stream | None) -> Stream:
+    """A stream of the current context that can be destroyed."""
+    stream = working_context().stream(stream)
+    if stream.is_default:
+        raise AclError(
+            Status.ACL_ERROR_INVALID_PARAM, "`stream` is None, and the default stream cannot be destroyed"
+        )
+    return stream
+
+
+def synchronize_device(context: Context, deadline: float | None = None) -> None:
+    streams = context.device.streams
+    wait_for(streams, deadline)
+    if deadline is None:
+        current_backend().driver.synchronize()  # `ops` and CuPy itself queue work too
+    raise_failures(streams)
+    if context.stopped_by:
+        raise context.refusal()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -23,7 +23,11 @@ class ConstExpr(Generic[_T]):
     """As an annotation: a parameter whose value is compiled into the kernel. It can also wrap a value."""
 
     def __init__(self, value: _T) -> None:
-        self.value = value
+        self.value: _T = self.unwrap(value)
+
+    @staticmethod
+    def unwrap(obj: Any) -> Any:
+        return obj.value if isinstance(obj, ConstExpr) else obj
 
 
 class Range(NamedTuple):
@@ -60,13 +64,19 @@ def static_range(*bounds: Any) -> tuple[int, ...]:
 def items_of(sequence: Any) -> tuple[Any, ...]:
     if isinstance(sequence, Range):
         return static_range(*sequence)
-    if isinstance(sequence, tuple | list | dict | str | range):
+    if isinstance(sequence, Sequence | dict):
         return (
             static_range(sequence.start, sequence.stop, sequence.step)
             if isinstance(sequence, range)
             else tuple(sequence)
         )
     raise CompileError(f"A {type(sequence).__name__} cannot be iterated over or unpacked.")
+
+
+def length(sequence: Any) -> int:
+    return len(
+        sequence if isinstance(sequence, Sequence) and not isinstance(sequence, Range) else items_of(sequence)
+    )
 
 
 def _extreme(symbol: str, *values: Any) -> Any:
@@ -119,7 +129,7 @@ BUILTINS: dict[object, Callable[..., Any]] = {
     float: _converter(float, ("float",), float32),
     int: _converter(int, ("int", "uint"), int32),
     isinstance: _isinstance,
-    len: lambda items: len(items_of(items)),
+    len: length,
     list: lambda items=(): list(items_of(items)),
     max: partial(_extreme, ">"),
     min: partial(_extreme, "<"),

@@ -19,10 +19,11 @@ from ...ir.builder import current
 from ...ir.control import choose
 from ...ir.expr import Expr, known
 from ...ir.merge import Stateful
+from ..arrays import Array
 from ..signatures import Number, check_argument, describe
 from ..text import Field, Formatted, Text
 from . import outside, scalars
-from .builtins import BUILTINS, items_of
+from .builtins import BUILTINS, Turns, items_of, length
 from .source import Source
 
 _PACKAGE = __name__.partition(".")[0]
@@ -80,6 +81,14 @@ class Expressions:
         self.builder.location = outer
 
     def value(self, node: ast.expr) -> Any:
+        """Outside a `with`, a loop's turns are taken one at a time, as in `while matmul.iterate():`."""
+        result = self.turns_or_value(node)
+        if not isinstance(result, Turns):
+            return result
+        with self.at(node):
+            return result.advance()
+
+    def turns_or_value(self, node: ast.expr) -> Any:
         with self.at(node):
             return getattr(self, f"_{type(node).__name__}")(node)
 
@@ -123,6 +132,8 @@ class Expressions:
         owner, name = self.value(node.value), node.attr
         if isinstance(owner, int | float) and name in _OF_SCALARS:
             owner = as_expr(owner)
+        if name == "__len__" and isinstance(owner, Sequence):
+            return MethodType(length, owner)
         if isinstance(owner, Expr):
             if name not in _OF_SCALARS:
                 raise CompileError(
@@ -146,7 +157,7 @@ class Expressions:
                 )
             item = container[scalars.constant(key, "An index into a list")]
             return outside.admit(item)
-        if not isinstance(container, Stateful):
+        if not isinstance(container, Stateful | Array):
             raise CompileError(f"{describe(container).capitalize()} cannot be indexed.")
         return container[key]  # type: ignore[index]
 

@@ -17,6 +17,7 @@ from ...ir.builder import let
 from ...ir.control import Junction
 from ...ir.expr import Expr, known
 from ...ir.merge import Stateful
+from ..arrays import Array
 from ..core import this_core
 from ..instructions.debug import assert_that
 from . import scalars
@@ -68,8 +69,12 @@ class Frame(Expressions):
             if not isinstance(owner, Stateful) or not owner.assignable(target.attr):
                 raise CompileError(f"A kernel cannot set `{target.attr}` of this {type(owner).__name__}.")
             setattr(owner, target.attr, _settled(value, target.attr))
+        elif isinstance(target, ast.Subscript) and isinstance(container := self.value(target.value), Array):
+            container[self.value(target.slice)] = value
         else:
-            raise CompileError("A kernel cannot assign to an item. For a tensor, use set_value.")
+            raise CompileError(
+                "A kernel can assign to an item only of an asc.array. For a tensor, use set_value."
+            )
 
     def _Pass(self, node: ast.Pass) -> None:
         pass
@@ -125,7 +130,7 @@ class Frame(Expressions):
         control.loop(turn)
 
     def _With(self, node: ast.With) -> None:
-        (item, *others), turns = node.items, self.value(node.items[0].context_expr)
+        (item, *others), turns = node.items, self.turns_or_value(node.items[0].context_expr)
         if others or not isinstance(turns, Turns):
             raise CompileError("In a kernel, `with` takes one `Matmul.iterate()` and nothing else.")
 
@@ -148,8 +153,10 @@ class Frame(Expressions):
             _count(sequence, turn, node.target.id if isinstance(node.target, ast.Name) else "i")
             return
         with control.block() as end:
-            for item in items_of(sequence):
+            for number, item in enumerate(items_of(sequence)):
+                self.builder.unrolled.append(number)
                 turn(item, end)
+                self.builder.unrolled.pop()
 
 
 def _count(bounds: Range, turn: Callable[[Expr, Junction], None], name: str) -> None:

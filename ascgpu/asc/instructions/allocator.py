@@ -28,7 +28,7 @@ class LocalMemAllocator(Stateful):
     @checked
     def __init__(self, hard: Hardware = Hardware.UB) -> None:
         self.position, self.memory = hard.value, local_memory(hard.value)
-        self.arena = Arena(self.memory.name, wide(self.memory.size))
+        self.arena = Arena(self.memory.name, PipeState.of_core().arenas[self.memory.name].size)
         self.number = const(next(Ownership.of_core().numbers), int32)
         current().set((PipeState.of_core(), self.memory.name), self.number)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
 from math import prod
 from typing import Any
 
@@ -12,18 +11,17 @@ import numpy as np
 from ...check.require import require
 from ...dtypes import DType, uint8, uint32
 from ...errors import CompileError
-from ...ir.builder import stateful
 from ...ir.expr import Value
-from ...ir.merge import Stateful
 from ...ir.statements import MAX_REPORTED_VALUES
 from .. import log
-from ..define import Refusal, checked, fit, instruction, runs_on, wide
+from ..define import Refusal, fit, instruction, runs_on, wide
 from ..frontend.scalars import truth
+from ..shapes import ShapeInfo
 from ..signatures import Integer, Number
 from ..tensors import Tensor
 from ..text import Text, from_format
 
-__all__ = ["ShapeInfo", "ascendc_assert", "dump_tensor", "printf", "trap"]
+__all__ = ["ascendc_assert", "dump_tensor", "printf", "trap"]
 
 
 @instruction("S", where="anywhere")
@@ -33,21 +31,12 @@ def printf(desc: str | Text, *params: Any) -> None:
     log.append(lambda content: text.render(*np.frombuffer(content, np.int64).tolist()), text.words)
 
 
-@stateful
-class ShapeInfo(Stateful):
-    shape: tuple[Integer, ...]
-
-    @checked
-    def __init__(self, shape: Sequence[Integer] = ()) -> None:
-        self.shape = tuple(shape)
-
-
 @instruction("S")
 def dump_tensor(
     tensor: Tensor, desc: Integer, dump_size: Integer, shape_info: ShapeInfo | None = None
 ) -> None:
     """Print a tensor's first `dump_size` elements, with the number `desc` to tell it by."""
-    where, dtype, shape = tensor.where, tensor.dtype, shape_info.shape if shape_info else ()
+    where, dtype, shape = tensor.where, tensor.dtype, shape_info.extents if shape_info else ()
     if where not in ("GM", "UB", "L1", "L0C"):
         raise Refusal("wrong-position", f"a tensor in {where} cannot be dumped.")
     if where != "GM":

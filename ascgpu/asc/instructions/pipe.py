@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from ...check.kinds import Severity
 from ...check.require import require
-from ...dtypes import bool_, int32, uint32
+from ...dtypes import bool_, int32, uint32, uint64
 from ...ir.access import ONE, ZERO, Memory
 from ...ir.arithmetic import const
 from ...ir.builder import current, let, stateful
 from ...ir.expr import Expr
 from ...ir.merge import Stateful
 from ..core import CoreState, this_core
-from ..define import Refusal, forms, instruction, round_up, wide, within
+from ..define import Refusal, checked, forms, instruction, round_up, wide, within
 from ..enums import HardEvent, TPosition
 from ..signatures import Constant, Integer
 from ..tensors import ALIGNMENTS, local_memory
@@ -130,6 +130,11 @@ class TPipe(_Giver):
     def destroy(self) -> None:
         PipeState.of_core().release()
         PipeState.of_core().alive = const(False, bool_)
+
+    @checked
+    def get_base_addr(self, logic_pos: TPosition | None = None) -> Expr:
+        """Each memory has addresses of its own, from 0."""
+        return const(0, uint64)
 
     @instruction("S")
     def fetch_event_id(self, event: HardEvent = HardEvent.V_S) -> Expr:

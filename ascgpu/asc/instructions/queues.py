@@ -12,14 +12,16 @@ from ...chips import BLOCK
 from ...dtypes import DType, bool_, int32, uint8, uint32
 from ...errors import CompileError
 from ...ir.access import ZERO
-from ...ir.arithmetic import cast, const, where
+from ...ir.arithmetic import cast, const, pick, where
 from ...ir.builder import let, stateful
 from ...ir.expr import Expr, known
 from ...ir.merge import Stateful
 from ..core import CoreState, this_core
 from ..define import checked, fit, forms, in_bytes, instruction, multiple_of, round_up, wide, within
 from ..enums import TPosition, memory_at
+from ..shapes import Shape, ShapeInfo
 from ..signatures import Constant, Integer
+from ..status import no_effect
 from ..tensors import LocalTensor, local_memory
 
 __all__ = ["TBuf", "TQue", "TQueBind"]
@@ -44,13 +46,6 @@ def whole_blocks(name: str, nbytes: Integer) -> Expr:
 
 def _bit(index: Expr) -> Expr:
     return 1 << cast(index & (MAX_BUFFERS_OF_QUEUE - 1), uint32)
-
-
-def _pick(options: Sequence[Expr], index: Expr) -> Expr:
-    chosen = options[0]
-    for number, option in enumerate(options[1:], 1):
-        chosen = where(index == number, option, chosen)
-    return chosen
 
 
 @stateful
@@ -103,8 +98,8 @@ class BufferOwner(Stateful):
         require(current, "buffer-uninitialised", f"This {name}'s pipe has been reset, destroyed or replaced.")
 
     def _place_of(self, index: Expr) -> tuple[Expr, Expr]:
-        start = where(self.scattered, _pick(self.starts, index), self.start + wide(index) * self.nbytes)
-        return wide(start), wide(where(self.scattered, _pick(self.sizes, index), self.nbytes))
+        start = where(self.scattered, pick(self.starts, index), self.start + wide(index) * self.nbytes)
+        return wide(start), wide(where(self.scattered, pick(self.sizes, index), self.nbytes))
 
 
 @stateful
@@ -116,9 +111,14 @@ class TBuf(BufferOwner):
         super().__init__(pos)
 
     @instruction("S")
-    def get(self, dtype: DType, len: Integer | None = None) -> LocalTensor:
-        """The whole buffer, or its first `len` elements."""
-        return self._part(dtype, ZERO, None if len is None else in_bytes(len, dtype))
+    def get(self, dtype: DType, len: Shape | None = None, shape: Shape | None = None) -> LocalTensor:
+        """The whole buffer, or its first `len` elements. A tuple in place of `len` is the `shape`."""
+        if isinstance(len, Sequence):
+            len, shape = None, len
+        tensor = self._part(dtype, ZERO, None if len is None else in_bytes(len, dtype))
+        if shape is not None:
+            tensor.set_shape_info(ShapeInfo(shape))
+        return tensor
 
     @instruction("S")
     def get_with_offset(self, size: Integer, buf_offset: Integer, dtype: DType) -> LocalTensor:
@@ -154,6 +154,8 @@ class TQueBind(BufferOwner):
     waiting: Expr
     """The enqueued buffers, as hexadecimal digits with the oldest lowest."""
     length: Expr
+    tags: tuple[Expr, ...]
+    """The user tag that each buffer was last enqueued with."""
 
     @checked
     def __init__(
@@ -171,6 +173,7 @@ class TQueBind(BufferOwner):
     def give(self, count: Expr, start: Expr, nbytes: Expr) -> None:
         super().give(count, start, nbytes)
         self.turn = self.length = _NONE
+        self.tags = (_NONE,) * MAX_BUFFERS_OF_QUEUE
         self.taken = self.queued = self.waiting = const(0, uint32)
 
     def _allocate(self, dtype: DType) -> LocalTensor:
@@ -193,8 +196,7 @@ class TQueBind(BufferOwner):
 
     alloc_tensor = forms("alloc_tensor", "S", _allocate, _allocate_into)
 
-    @instruction("S")
-    def enque(self, tensor: LocalTensor) -> Expr:
+    def _enque(self, tensor: LocalTensor) -> Expr:
         bit = self._bit_of(tensor)
         require(self.taken & bit != 0, "queue-state", "The tensor has been freed.")
         fresh, vacant = let(self.queued & bit == 0), let(self.vacant_in_que())
@@ -209,7 +211,16 @@ class TQueBind(BufferOwner):
         self.waiting = let(self.waiting | where(added, digit, 0), "waiting")
         self.length = let(self.length + cast(added, int32), "length")
         self.queued = let(self.queued | where(added, bit, 0), "queued")
+        self.tags = tuple(
+            let(where(tensor.buffer == index, tensor.tag, tag), "tag") for index, tag in enumerate(self.tags)
+        )
         return added
+
+    def _enque_between(self, tensor: LocalTensor, src_user_pos: TPosition, dst_user_pos: TPosition) -> Expr:
+        """The positions stand for the queue's own, for this one hand-over."""
+        return self._enque(tensor)
+
+    enque = forms("enque", "S", _enque, _enque_between)
 
     def _deque(self, dtype: DType) -> LocalTensor:
         """The tensor that was enqueued first."""
@@ -224,7 +235,10 @@ class TQueBind(BufferOwner):
     def _deque_into(self, tensor: LocalTensor) -> None:
         tensor._become(self._deque(tensor.dtype))
 
-    deque = forms("deque", "S", _deque, _deque_into)
+    def _deque_between(self, dtype: DType, src_user_pos: TPosition, dst_user_pos: TPosition) -> LocalTensor:
+        return self._deque(dtype)
+
+    deque = forms("deque", "S", _deque, _deque_into, _deque_between)
 
     @instruction("S")
     def free_tensor(self, tensor: LocalTensor) -> None:
@@ -233,8 +247,9 @@ class TQueBind(BufferOwner):
         require(self.queued & bit == 0, "queue-state", "The tensor is still in the queue; deque it first.")
         self.taken = let(self.taken & ~bit, "taken")
 
+    @no_effect("queues hold no event ids here")
     def free_all_event(self) -> None:
-        """Queues hold no event ids here, so there is nothing to give back."""
+        pass
 
     def vacant_in_que(self) -> Expr:
         return self.length < min(self.depth or MAX_BUFFERS_OF_QUEUE, MAX_BUFFERS_OF_QUEUE)
@@ -263,7 +278,7 @@ class TQueBind(BufferOwner):
 
     def _tensor(self, dtype: DType, index: Expr) -> LocalTensor:
         tensor = LocalTensor.at(dtype, self.position, *self._place_of(index))
-        tensor.queue, tensor.buffer = self.number, index
+        tensor.queue, tensor.buffer, tensor.tag = self.number, index, let(pick(self.tags, index), "tag")
         return tensor
 
     def _bit_of(self, tensor: LocalTensor) -> Expr:

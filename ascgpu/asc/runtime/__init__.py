@@ -1,0 +1,1 @@
+"""PyAsc's `asc.runtime`, which holds `config`."""
