@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Annotated
 
 from ...dtypes import bool_, complex64, float16, float32, int8, int32, int64, uint8
+from ...formulas.numbers import signum
 from .. import rules, xp
 from ..lazy.tensor import Tensor
 from ..parameters import Factor, Scalar
@@ -150,6 +151,7 @@ def abs(self: Tensor) -> Tensor:
 def sign(self: Tensor) -> Tensor:
     """1, 0 or -1 by the sign of `self`, and 0 for NaN; `self / |self|` for a complex number other than 0."""
     if self.dtype.kind != "complex":
-        return xp.astype(self > 0, int8) - xp.astype(self < 0, int8)
+        signs: Tensor = signum(self)
+        return signs
     length = xp.where(self == 0, 1, xp.abs(self))
     return xp.complex_of(xp.real(self) / length, xp.imag(self) / length)

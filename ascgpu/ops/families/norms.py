@@ -7,6 +7,7 @@ from math import prod
 from typing import Annotated, TypeAlias
 
 from ...dtypes import bfloat16, float16, float32
+from ...formulas.normalisation import reciprocal_deviation
 from .. import rules, xp
 from ..lazy.tensor import Tensor
 from ..parameters import Ints
@@ -33,10 +34,6 @@ def _require_weights(x: Tensor, shape: Sequence[int], **weights: Tensor | None) 
             rules.has_shape(name, each, shape)
 
 
-def _rstd(variance: Tensor, eps: float) -> Tensor:
-    return 1 / xp.sqrt(variance + eps)
-
-
 def _affine(x: Tensor, weight: Tensor | None, bias: Tensor | None, shape: Sequence[int]) -> Tensor:
     """The weight and the bias take this shape to meet `x`."""
     x = x if weight is None else x * xp.reshape(weight, shape)
@@ -45,13 +42,15 @@ def _affine(x: Tensor, weight: Tensor | None, bias: Tensor | None, shape: Sequen
 
 def _standardised(x: Tensor, axes: Sequence[int], eps: float) -> tuple[Tensor, Tensor, Tensor]:
     mean, variance = moments(x, axes)
-    rstd = _rstd(variance, eps)
+    rstd = reciprocal_deviation(variance, eps)
     return (x - mean) * rstd, mean, rstd
 
 
 def _rms_scaled(x: Tensor, scale: Tensor, epsilon: float) -> tuple[Tensor, Tensor]:
     rules.at_least("epsilon", epsilon, 0)
-    rstd = _rstd(xp.mean(x * x, _last_axes("gamma.shape", scale.shape, x), keepdims=True), epsilon)
+    rstd = reciprocal_deviation(
+        xp.mean(x * x, _last_axes("gamma.shape", scale.shape, x), keepdims=True), epsilon
+    )
     return x * rstd * scale, rstd
 
 
@@ -210,7 +209,9 @@ def instance_norm(
     channel = rules.one_of("data_format", data_format, ("NCHW", "NHWC")).index("C")
     _require_weights(x, [x.shape[channel]], gamma=gamma, beta=beta)
     mean, variance = moments(x, [data_format.index(each) for each in "HW"])
-    y = _affine((x - mean) * _rstd(variance, eps), gamma, beta, (*gamma.shape, *[1] * (3 - channel)))
+    y = _affine(
+        (x - mean) * reciprocal_deviation(variance, eps), gamma, beta, (*gamma.shape, *[1] * (3 - channel))
+    )
     return y, mean, variance
 
 
@@ -254,10 +255,10 @@ def batch_norm(
     if not training:
         if running_mean is None or running_var is None:
             raise rules.invalid("`running_mean` and `running_var` must be given unless `training`")
-        scale = _affine(_rstd(running_var, eps), weight, None, [channels]).stored
+        scale = _affine(reciprocal_deviation(running_var, eps), weight, None, [channels]).stored
         return _affine(input - xp.reshape(running_mean, shape), scale, bias, shape), None, None, None, None
     mean, variance = moments(input, axes)
-    rstd, count = _rstd(variance, eps), xp.count_of(input, axes)
+    rstd, count = reciprocal_deviation(variance, eps), xp.count_of(input, axes)
     latest = mean, variance * (count / max(count - 1, 1))
     return (
         _affine((input - mean) * rstd, weight, bias, shape),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from ...dtypes import bool_, int32, int64
+from ...formulas.numbers import integer_power
 from .. import rules, xp
 from ..lazy.tensor import Tensor
 from ..parameters import Scalar
@@ -58,15 +59,6 @@ def pow_tensor_scalar(self: Tensor, exponent: Scalar) -> Tensor:
     return xp.pow(self, exponent)
 
 
-def _integer_power(base: Tensor, exponent: Tensor) -> Tensor:
-    result, squared = xp.astype(1, base.dtype), base
-    for bit in range(base.dtype.bits - (base.dtype.kind == "int")):
-        result = result * xp.where((exponent & 1 << bit) != 0, squared, 1)
-        squared = squared * squared
-    # For a base of 1 or -1 only the exponent's lowest bit counts, so a negative one has come out right.
-    return xp.where((exponent < 0) & (xp.abs(base) != 1), 0, result)
-
-
 @operator("PowTensorTensor", REALS, in_place=True)
 def pow_tensor_tensor(self: Tensor, exponent: Tensor) -> Tensor:
     """`self ** exponent`.
@@ -74,7 +66,7 @@ def pow_tensor_tensor(self: Tensor, exponent: Tensor) -> Tensor:
     Integer powers are exact, and wrap. A negative one is 0 unless the base is 1 or -1.
     """
     rules.require(self.dtype is not bool_, "`self` and `exponent` cannot both be bool")
-    return _integer_power(self, exponent) if self.dtype.is_integer else xp.pow(self, exponent)
+    return integer_power(self, exponent) if self.dtype.is_integer else xp.pow(self, exponent)
 
 
 @operator("PowScalarTensor", NUMBERS)

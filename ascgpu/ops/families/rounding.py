@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 
 from ...dtypes import float64, int8, int32, int64, uint8
+from ...formulas.numbers import fraction
 from .. import xp
 from ..lazy.tensor import Tensor
 from ..table import CHIP_FLOATS, FLOATS, INTEGERS, NUMBERS, WIDE_UNSIGNED, Typing, operator
@@ -35,7 +36,8 @@ def trunc(self: Tensor) -> Tensor:
 @operator("Frac", INTEGERS + CHIP_FLOATS, Typing.SAME, in_place=True)
 def frac(input: Tensor) -> Tensor:
     """`input - trunc(input)`."""
-    return input - xp.trunc(input)
+    rest: Tensor = fraction(input)
+    return rest
 
 
 @operator("Round", (int32, int64, *FLOATS), Typing.SAME, in_place=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Annotated, TypeAlias
 
 from ...dtypes import bool_, float32
+from ...formulas.normalisation import softmax_weight
 from .. import rules, xp
 from ..lazy.tensor import Tensor
 from ..table import CHIP_FLOATS, FLOATS, Typing, operator
@@ -16,14 +17,14 @@ Hidden: TypeAlias = Annotated[Tensor, (bool_,)]
 def softmax(self: Tensor, dim: int = -1) -> Tensor:
     """`exp(self) / sum(exp(self))` along `dim`."""
     axis = rules.axis("dim", dim, self.ndim)
-    weights = xp.exp(self - xp.max(self, axis, keepdims=True))
+    weights: Tensor = softmax_weight(self, xp.max(self, axis, keepdims=True))
     return weights * (1 / xp.sum(weights, axis, keepdims=True))
 
 
 def peak_and_log_total(x: Tensor, axis: int) -> tuple[Tensor, Tensor]:
     """Two terms of `log(sum(exp(x)))`. They stay apart, because a large peak would round the other away."""
     peak = xp.max(x, axis, keepdims=True)
-    return peak, xp.log(xp.sum(xp.exp(x - peak), axis, keepdims=True))
+    return peak, xp.log(xp.sum(softmax_weight(x, peak), axis, keepdims=True))
 
 
 @operator("LogSoftmax", FLOATS)

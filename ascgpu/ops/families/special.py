@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 
 from ...dtypes import bool_, float16, float32, float64, int64
+from ...formulas import special
 from .. import xp
 from ..lazy.tensor import Tensor
 from ..parameters import Scalar
@@ -17,22 +17,6 @@ _ERFINV = (
     *(1.28221491, 2.07981291),
 )
 """A least-squares fit of erfinv(x) / x as a function of sqrt(4 - log(1 - x * x)) - 3, for every float32."""
-_BERNOULLI = {14: 7 / 6, 12: -691 / 2730, 10: 5 / 66, 8: -1 / 30, 6: 1 / 42, 4: -1 / 30, 2: 1 / 6}
-_SHIFT = 8
-"""From here up, Stirling's series with those Bernoulli numbers is as accurate as float64."""
-
-
-def _polynomial(coefficients: Sequence[float], x: Tensor) -> Tensor:
-    """The highest power comes first."""
-    total = x * coefficients[0] + coefficients[1]
-    for coefficient in coefficients[2:]:
-        total = total * x + coefficient
-    return total
-
-
-def _reduced_angle(x: Tensor) -> Tensor:
-    """`pi * x` less the nearest multiple of pi, which is taken off before anything is rounded."""
-    return (x - xp.round(x)) * math.pi
 
 
 @operator("Erf", (bool_, int64, *FLOATS), Typing.FLOATING, in_place=True)
@@ -50,39 +34,22 @@ def erfc(self: Tensor) -> Tensor:
 @operator("Erfinv", (bool_, *INTEGERS, *CHIP_FLOATS), Typing.FLOATING, in_place=True)
 def erfinv(self: Tensor) -> Tensor:
     """The inverse of the error function: infinite at -1 and 1, and NaN beyond."""
-    return self * _polynomial(_ERFINV, xp.sqrt(4 - xp.log((1 - self) * (1 + self))) - 3)
+    ratio: Tensor = special.polynomial(_ERFINV, xp.sqrt(4 - xp.log((1 - self) * (1 + self))) - 3)
+    return self * ratio
 
 
 @operator("Lgamma", (float16, float32, float64), Typing.SAME)
 def lgamma(self: Tensor) -> Tensor:
     """`log(|gamma(self)|)`, which is infinite at 0 and the negative integers."""
-    # The terms cancel near the zeros, so every type is computed in float64. Below -2**53 all are poles.
-    x = xp.maximum(xp.astype(self, float64), -(2.0**53))
-    positive = xp.where(x < 0, 1 - x, x)
-    is_small = positive < _SHIFT
-    z, steps = xp.where(is_small, positive + _SHIFT, positive), positive
-    for step in range(1, _SHIFT):
-        steps = steps * (positive + step)
-    inverse = 1 / z
-    series = _polynomial([each / (n * (n - 1)) for n, each in _BERNOULLI.items()], inverse * inverse)
-    stirling = (z - 0.5) * (xp.log(z) - 1) + (math.log(math.tau) - 1) / 2 + series * inverse
-    direct = stirling - xp.log(xp.where(is_small, steps, 1))
-    reflected = math.log(math.pi) - xp.log(xp.abs(xp.sin(_reduced_angle(x)))) - direct
-    return xp.where(x < 0, reflected, xp.where((x == 1) | (x == 2), 0, direct))
+    result: Tensor = special.lgamma(self)
+    return result
 
 
 @operator("Digamma", (float16, float32, float64), Typing.SAME)
 def digamma(self: Tensor) -> Tensor:
     """The derivative of `lgamma`: -inf at 0.0, inf at -0.0, and NaN at the negative integers."""
-    x = xp.astype(self, float64)  # as in `lgamma`
-    positive = xp.where(x < 0, 1 - x, x)
-    z = positive + _SHIFT
-    square = 1 / (z * z)
-    direct = xp.log(z) - 0.5 / z - _polynomial([each / n for n, each in _BERNOULLI.items()], square) * square
-    for step in reversed(range(_SHIFT)):
-        direct = direct - 1 / (positive + step if step else positive)
-    angle = _reduced_angle(x)
-    return xp.where(x < 0, xp.where(angle == 0, math.nan, direct - math.pi / xp.tan(angle)), direct)
+    result: Tensor = special.digamma(self)
+    return result
 
 
 @operator("Sinc", REALS, Typing.FLOATING, in_place=True)
@@ -90,7 +57,7 @@ def sinc(self: Tensor) -> Tensor:
     """`sin(pi * self) / (pi * self)`, and 1 at 0."""
     half = xp.round(self) * 0.5
     sign = 1 - 4 * (half - xp.floor(half))
-    return xp.where(self == 0, 1, sign * xp.sin(_reduced_angle(self)) / (self * math.pi))
+    return xp.where(self == 0, 1, sign * xp.sin(special.reduced_angle(self)) / (self * math.pi))
 
 
 @operator("Logit", CHIP_FLOATS, Typing.SAME)
