@@ -16,7 +16,7 @@ from ...formulas.basic import clamp
 from ...formulas.bits import leading_zeros
 from ...ir import arithmetic
 from ...ir.access import ONE, ZERO, Access
-from ...ir.arithmetic import cast, const, maximum, widen
+from ...ir.arithmetic import cast, const, maximum, minimum, where, widen
 from ...ir.builder import load, store
 from ...ir.control import branch, count
 from ...ir.expr import Expr, Value
@@ -71,27 +71,27 @@ def rows_of(tensor: LocalTensor, name: str, pitch: Value) -> Rows:
     return lambda first, step: load(tensor.access(name, [pitch, step], at=wide(first) * tensor.dtype.size))
 
 
-def fold_rows(fold: Fold, values: Rows, rows: Value, length: Value, *, dense: Value = False) -> LocalTensor:
+def fold_rows(
+    fold: Fold, values: Rows, rows: Value, length: Value, *, dense: Value = False, group: int | None = None
+) -> LocalTensor:
     """Fold the `length` elements of each row. Element r of the tensor that comes back is row r's result.
 
     That tensor is good until the next call, and is none of the default scratch memories. Rows are `dense`
     if each starts where the last one ends, so that the first can be read on through them all: that is faster.
+    A `group`, a power of two, stops the trees at one result for so many elements of the padded rows.
     """
     rows, length, dtype = wide(rows), wide(maximum(wide(length), 0)), values(0, 1).dtype
     front, back = scratch(dtype, "tree"), scratch(dtype, "tree2", SCRATCH_BYTES // 2)
     # Padding each row to a power of two lets every later level run over all rows as one long axis.
-    levels = wide(32 - leading_zeros(cast(maximum(length - 1, 1) >> 1, uint32)))
+    levels = doublings((length + 1) >> 1)
     width, room = wide(ONE << levels), SCRATCH_BYTES // dtype.size
-    require(
-        (rows >= 0) & (rows <= room) & (length <= 2 * room) & (rows * width <= room),
-        "param-range",
-        "This reduces more elements than a core can hold.",
-        severity=Severity.FATAL,
-    )
+    require_room((rows >= 0) & (rows <= room) & (length <= 2 * room) & (rows * width <= room))
+    if group is not None:
+        levels = wide(minimum(levels, group.bit_length() - 2))
     pairs, identity = wide(length >> 1), fold.identity(dtype)
 
     def from_column(column: Expr) -> Access:
-        return _within(front, [width, 1], column)
+        return unchecked(front, [width, 1], column)
 
     def first_pairs(shape: Sequence[Value]) -> None:
         store(shape, (from_column(ZERO), fold.combine(values(0, 2), values(1, 2))))
@@ -102,25 +102,34 @@ def fold_rows(fold: Fold, values: Rows, rows: Value, length: Value, *, dense: Va
 
     exact = pairs == width
     flat = exact & dense
-    first_pairs([arithmetic.where(flat, ONE, rows), arithmetic.where(flat, rows * pairs, pairs)])
+    first_pairs([where(flat, ONE, rows), where(flat, rows * pairs, pairs)])
     branch(~exact, pad)
 
     def halve(target: LocalTensor, source: LocalTensor, level: Expr) -> None:
-        left, right = (load(_within(source, [2], first)) for first in (0, 1))
-        store([rows * width >> level], (_within(target, [1]), fold.combine(left, right)))
+        left, right = (load(unchecked(source, [2], first)) for first in (0, 1))
+        store([rows * width >> level], (unchecked(target, [1]), fold.combine(left, right)))
 
     def two_levels(level: Expr, _: object) -> None:
         halve(back, front, level + 1)
         branch(
             level + 1 < levels,
             lambda: halve(front, back, level + 2),
-            lambda: store([rows], (_within(front, [1]), load(_within(back, [1])))),
+            lambda: store([rows * width >> levels], (unchecked(front, [1]), load(unchecked(back, [1])))),
         )
 
     count(ZERO, levels, const(2, int64), two_levels, "level")
     return front
 
 
-def _within(tensor: LocalTensor, strides: Sequence[Value], first: Value = 0) -> Access:
-    """An access that needs no check of its own."""
+def doublings(number: Expr) -> Expr:
+    """How often 1 must be doubled to reach a number of up to 32 bits."""
+    return wide(32 - leading_zeros(cast(maximum(number - 1, 0), uint32)))
+
+
+def unchecked(tensor: LocalTensor, strides: Sequence[Value], first: Value = 0) -> Access:
+    """An access to scratch memory, from element `first`, that the caller has made sure of room for."""
     return replace(tensor.access("", strides, at=wide(first) * tensor.dtype.size), bounds=None)
+
+
+def require_room(fits: Expr) -> None:
+    require(fits, "param-range", "This covers more elements than a core can hold.", severity=Severity.FATAL)
