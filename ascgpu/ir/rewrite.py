@@ -8,7 +8,7 @@ from typing import Any
 
 from .access import Access, Load
 from .builder import Builder
-from .expr import Apply, Expr
+from .expr import Apply, Expr, walk
 from .statements import Assign, Instruction, Map, Program, Reduce, Statement, Store
 
 
@@ -35,12 +35,16 @@ def transform(program: Program, handle: Callable[[Statement], None]) -> Program:
 
 
 class Substitution:
-    """Rebuilds expressions and statements around changed loads and stores."""
+    """Rebuilds expressions and statements around changed loads, stores and operations."""
 
     def __init__(
-        self, load: Callable[[Access], Expr], store: Callable[[Access], Access] = lambda access: access
+        self,
+        load: Callable[[Access], Expr],
+        store: Callable[[Access], Access] = lambda access: access,
+        apply: Callable[[Apply], Expr] = lambda node: node,
     ) -> None:
-        self._load, self._store = load, store
+        """What `apply` puts in place of an operation is given to it in turn."""
+        self._load, self._store, self._apply = load, store, apply
         self._done: dict[Expr, Expr] = {}
 
     def expression(self, node: Expr) -> Expr:
@@ -58,7 +62,12 @@ class Substitution:
         if isinstance(node, Load):
             return self._load(node.access.with_lane_parts(self.expression))
         if isinstance(node, Apply):
-            return Apply(node.op, tuple(map(self.expression, node.arguments)), node.dtype)
+            rebuilt = Apply(node.op, tuple(map(self.expression, node.arguments)), node.dtype)
+            changed = self._apply(rebuilt)
+            if changed is rebuilt:
+                return rebuilt
+            self._done |= {each: each for each in walk(rebuilt.arguments)}
+            return self.expression(changed)
         return node
 
     def _rebuild_store(self, store: Store) -> Store:

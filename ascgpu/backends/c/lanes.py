@@ -74,40 +74,64 @@ class LaneFunction:
         ]
         return f"{self.pointer(access)}[{' + '.join(terms) or 0}]"
 
-    def lane(self, elements: Mapping[Access, str] = {}, store: str = "{element} = {value};") -> list[str]:
-        """What one lane does. `elements` puts other text in place of some accesses' elements."""
+    def _writer(
+        self, roots: tuple[Expr, ...], elements: Mapping[Access, str], staged: Mapping[Expr, str]
+    ) -> tuple[Writer, list[str]]:
+        """A writer for one lane, and the lines that it names values in."""
         lines: list[str] = []
 
         def define(node: Expr, text: str) -> str:
             lines.append(temporary(node, f"t{len(lines)}", text))
             return f"t{len(lines) - 1}"
 
-        def element(access: Access) -> str:
-            return elements.get(access) or self.element(access, write)
-
         def special(write: Writer, node: Expr) -> str | None:
+            if node in staged:
+                return staged[node]
             if isinstance(node, Load):
-                mask = node.access.mask
-                return (
-                    element(node.access) if mask is None else f"({write(mask)} ? {element(node.access)} : 0)"
+                element, mask = (
+                    elements.get(node.access) or self.element(node.access, write),
+                    node.access.mask,
                 )
+                return element if mask is None else f"({write(mask)} ? {element} : 0)"
             if isinstance(node, Lane):
                 return self.lanes[node.axis]
             return None if node.varying else self._uniform(node, "a")
 
+        return Writer(roots, special, define), lines
+
+    def assign(
+        self, target: str, value: Expr, elements: Mapping[Access, str], staged: Mapping[Expr, str]
+    ) -> list[str]:
+        """Work out a part of one lane's value."""
+        write, lines = self._writer((value,), elements, staged)
+        text = write(value)
+        return [*lines, f"{target} = {text};"]
+
+    def lane(
+        self,
+        elements: Mapping[Access, str] = {},
+        store: str = "{element} = {value};",
+        staged: Mapping[Expr, str] = {},
+    ) -> list[str]:
+        """What one lane does. `elements` and `staged` put other text in place of some accesses and nodes."""
         statement = self.statement
-        write = Writer(statement.expressions, special, define)
+        write, lines = self._writer(statement.expressions, elements, staged)
         if isinstance(statement, Reduce):
             value = write(statement.value)
             if statement.how == "any":
                 return [*lines, f"result |= {value};"]
-            value = define(statement.value, value)
+            value = write.define(statement.value, value)
             return [*lines, f"result = {statement.how[:3].upper()}(result, {value});"]
         stores = []
         for each in statement.stores:
-            value = write(each.value) if len(statement.stores) == 1 else define(each.value, write(each.value))
+            value = (
+                write(each.value)
+                if len(statement.stores) == 1
+                else write.define(each.value, write(each.value))
+            )
             guard = "" if each.access.mask is None else f"if ({write(each.access.mask)}) "
-            stores.append(guard + store.format(element=element(each.access), value=value))
+            element = elements.get(each.access) or self.element(each.access, write)
+            stores.append(guard + store.format(element=element, value=value))
         return [*lines, *stores]
 
     def declare_result(self) -> list[str]:
@@ -138,4 +162,6 @@ class Dialect:
     """The body of a `Product` of one C type."""
     private_registers: Callable[[Program], Mapping[Memory, Access]] = lambda _: {}
     """The registers of which each thread holds only its own lanes, with one access to each."""
-    synchronize: Callable[[Program, Collection[Memory]], Program] = lambda program, _: program
+    prepare: Callable[[Program, Collection[Memory]], Program] = lambda program, _: program
+    """The last pass, which is given the private registers."""
+    declarations: Callable[[Program], list[str]] = lambda _: []

@@ -153,38 +153,13 @@ INLINE u16 float32_to_float16(f32 wide) {
 }
 #endif
 
-/* Sweeps alone. */
-#if CUDA
-#define STRIP
-/* Divide, and give the remainder. `inverse` is (2**63 - 1) / count, so the guess is at most one short. */
-INLINE u64 peel(u64 &number, u64 count, u64 inverse) {
-    const u64 guess = __umul64hi(2 * number, inverse), left = number - guess * count;
-    number = guess + (left >= count);
-    return left >= count ? left - count : left;
-}
-/* Combine a value over a team, which is a power of two of neighbouring threads. All of them get the result. */
-template <class T, class Combine> INLINE T fold_team(T value, u32 team, Combine combine) {
-    __shared__ T of_warp[32];
-    for (u32 gap = 1; gap < MIN(team, 32); gap *= 2) value = combine(value, (T)__shfl_xor_sync(~0u, +value, gap));
-    if (team <= 32) return value;
-    BARRIER();
-    if (THREAD % 32 == 0) of_warp[THREAD / 32] = value;
-    BARRIER();
-    value = of_warp[(THREAD & -team) / 32 + (THREAD & (team / 32 - 1))];
-    for (u32 gap = 1; gap < team / 32; gap *= 2) value = combine(value, (T)__shfl_xor_sync(~0u, +value, gap));
-    return value;
-}
-/* In a team of a warp or less, combine `total` and the earlier threads' values into `before`, and all into `total`. */
-template <class T, class Combine> INLINE void scan_team(T value, T &before, T &total, u32 team, Combine combine) {
-    for (u32 gap = 1; gap < team; gap *= 2) {
-        const T other = __shfl_xor_sync(~0u, +value, gap);
-        if (THREAD & gap) before = combine(other, before);
-        value = combine(value, other);
-    }
-    before = combine(total, before), total = combine(total, value);
-}
-#else
+#if !CUDA
 #define STRIP REGISTER
+#ifdef __clang__
+#define SHUFFLE(Row, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define SHUFFLE(Row, a, b, ...) __builtin_shuffle(a, b, (Row){__VA_ARGS__})
+#endif
 #if __x86_64__ && !__clang__ && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235
 #define VECTOR_MATHS __attribute__((simd("notinbranch"))) /* glibc's libmvec */
 #else
@@ -215,6 +190,38 @@ INLINE void narrow_strip(u16 *to, const f32 *from, i32 count) {
 INLINE void widen_strip(f32 *to, const u16 *from, i32 count) { while (count--) *to++ = float16_to_float32(*from++); }
 INLINE void narrow_strip(u16 *to, const f32 *from, i32 count) { while (count--) *to++ = float32_to_float16(*from++); }
 #endif
+#endif
+
+/* Sweeps alone. */
+#if CUDA
+#define STRIP
+/* Divide, and give the remainder. `inverse` is (2**63 - 1) / count, so the guess is at most one short. */
+INLINE u64 peel(u64 &number, u64 count, u64 inverse) {
+    const u64 guess = __umul64hi(2 * number, inverse), left = number - guess * count;
+    number = guess + (left >= count);
+    return left >= count ? left - count : left;
+}
+/* Combine a value over a team, which is a power of two of neighbouring threads. All of them get the result. */
+template <class T, class Combine> INLINE T fold_team(T value, u32 team, Combine combine) {
+    __shared__ T of_warp[32];
+    for (u32 gap = 1; gap < MIN(team, 32); gap *= 2) value = combine(value, (T)__shfl_xor_sync(~0u, +value, gap));
+    if (team <= 32) return value;
+    BARRIER();
+    if (THREAD % 32 == 0) of_warp[THREAD / 32] = value;
+    BARRIER();
+    value = of_warp[(THREAD & -team) / 32 + (THREAD & (team / 32 - 1))];
+    for (u32 gap = 1; gap < team / 32; gap *= 2) value = combine(value, (T)__shfl_xor_sync(~0u, +value, gap));
+    return value;
+}
+/* In a team of a warp or less, combine `total` and the earlier threads' values into `before`, and all into `total`. */
+template <class T, class Combine> INLINE void scan_team(T value, T &before, T &total, u32 team, Combine combine) {
+    for (u32 gap = 1; gap < team; gap *= 2) {
+        const T other = __shfl_xor_sync(~0u, +value, gap);
+        if (THREAD & gap) before = combine(other, before);
+        value = combine(value, other);
+    }
+    before = combine(total, before), total = combine(total, value);
+}
 #endif
 
 /* The program. */

@@ -16,18 +16,38 @@ def _over(name: str, count: str, body: list[str], step: str = "1") -> list[str]:
     return braces(f"for (i32 {name} = 0; {name} < {count}; {name} += {step})", body)
 
 
+def _unrolled(name: str, count: str, body: list[str]) -> list[str]:
+    return ["#pragma GCC unroll 16", *_over(name, count, body)]
+
+
 def in_vector_registers(kind: str) -> list[str]:
-    accumulate = _over("r", "ROWS", ["sums[r] += left[(i + r) * left_pitch + k] * across;"])
-    block = [
-        "Row sums[ROWS] = {};",
-        *braces("if (adds)", _over("r", "ROWS", ["sums[r] = *(Row *)&target[(i + r) * target_pitch + j];"])),
-        *_over("k", "depth", ["const Row across = *(const Row *)&right[k * right_pitch + j];", *accumulate]),
-        *_over("r", "ROWS", ["*(Row *)&target[(i + r) * target_pitch + j] = sums[r];"]),
-    ]
+    """A panel of `right` is copied close together, where it stays in the nearest cache for all the rows."""
+
+    def each_sum(width: str, line: str) -> list[str]:
+        return _unrolled("r", "ROWS", _unrolled("c", width, [line]))
+
+    def panels(width: str) -> list[str]:
+        place = "*(Row *)&target[(i + r) * target_pitch + j + 16 * c]"
+        step = each_sum(
+            width, f"sums[r][c] += left[(i + r) * left_pitch + deep + k] * panel[k * {width} + c];"
+        )
+        block = [
+            f"Row sums[ROWS][{width}] = {{}};",
+            *braces("if (adds || deep)", each_sum(width, f"sums[r][c] = {place};")),
+            *_over("k", "count", step),
+            *each_sum(width, f"{place} = sums[r][c];"),
+        ]
+        copy = f"panel[k * {width} + c] = *(const Row *)&right[(deep + k) * right_pitch + j + 16 * c];"
+        body = [*_over("k", "count", _unrolled("c", width, [copy])), *_over("i", "rows", block, "ROWS")]
+        return braces(f"for (; j + 16 * {width} <= columns; j += 16 * {width})", body)
+
+    slab = ["const i32 count = MIN(DEEP, depth - deep);", "i32 j = 0;", *panels("WIDE"), *panels("1")]
     return [
         f"typedef {kind} Row __attribute__((vector_size(64), aligned(4)));",
-        "enum { ROWS = __BIGGEST_ALIGNMENT__ >= 64 ? 8 : 4 }; /* fewer if a Row takes several registers */",
-        *_over("j", "columns", _over("i", "rows", block, "ROWS"), "16"),
+        "enum { WHOLE = __BIGGEST_ALIGNMENT__ >= 64 }; /* whether a Row takes just one register */",
+        "enum { ROWS = WHOLE ? 8 : 4, WIDE = WHOLE ? 2 : 1, DEEP = 256 };",
+        "REGISTER Row panel[DEEP * WIDE];",
+        *_over("deep", "MAX(depth, 1)", slab, "DEEP"),
     ]
 
 

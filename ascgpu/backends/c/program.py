@@ -37,7 +37,7 @@ def render(program: ir.Program, dialect: Dialect) -> Source:
 class _Renderer:
     def __init__(self, program: ir.Program, dialect: Dialect) -> None:
         self.private = dialect.private_registers(program)
-        self.program, self.dialect = dialect.synchronize(program, self.private), dialect
+        self.program, self.dialect = dialect.prepare(program, self.private), dialect
         self.slab = layout_of(program)
         self.sites = {site: number for number, site in enumerate(program.sites)}
         self.names = Names()
@@ -65,6 +65,7 @@ class _Renderer:
         fields = [f"CELL {c_type(each.dtype)} {self.names(each, each.name)};" for each in program.parameters]
         packed_bytes = struct.calcsize(packing(program.parameters))
         lines = [
+            *self.dialect.declarations(program),
             *("typedef struct {", *indent(["Launch launch;", *fields]), "} Arguments;"),
             f'static_assert(sizeof(Arguments) == {packed_bytes}, "as packed");',
             *(f"\n{text.replace(NAME, name)}" for text, name in self.functions.items()),

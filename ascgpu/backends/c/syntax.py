@@ -108,7 +108,7 @@ class Writer:
         define: Callable[[Expr, str], str],
     ) -> None:
         """`special` gives the text of all that is no constant or operation; `define` names a text."""
-        self._special, self._define = special, define
+        self._special, self.define = special, define
         self._shared = shared_nodes(roots)
         self._texts: dict[Expr, str] = {}
 
@@ -130,4 +130,4 @@ class Writer:
         return self._named(node, text) if node in self._shared else text
 
     def _named(self, node: Expr, text: str) -> str:
-        return text if text.isidentifier() or isinstance(node, Const) else self._define(node, text)
+        return text if text.isidentifier() or isinstance(node, Const) else self.define(node, text)

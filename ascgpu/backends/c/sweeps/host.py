@@ -7,16 +7,14 @@ from collections.abc import Callable
 from functools import cached_property
 from itertools import islice
 from math import prod
-from typing import TypeGuard
 
-from ....dtypes import bool_, float16, unsigned
-from ....formulas.elementary import spelled_out
+from ....dtypes import float16
 from ....ir import ops
-from ....ir.arithmetic import bitcast, cast, const
 from ....ir.expr import Apply, Expr, walk
 from ....ir.sweep import Element, Fold, Sweep, Write, is_fold
 from ..prelude import with_prelude
-from ..syntax import braces, c_type, library_name
+from ..syntax import braces, c_type
+from ..vectorising import is_call, library_declarations, respelled
 from .schedule import Geometry, Schedule, Strip, combined, memory_type
 
 _TILE = 1 << 14
@@ -27,24 +25,6 @@ _KEPT = 1 << 14
 """The longest row of which values are kept from one stage to the next."""
 _LANES, _LONG_LANES = 128, 4096
 """Lanes in a strip. Folding across rows needs long ones, to read memory in long runs."""
-
-
-def _is_call(node: Expr) -> TypeGuard[Apply]:
-    return isinstance(node, Apply) and node.op.name in ops.LIBRARY
-
-
-def _blend(condition: Expr, chosen: Expr, other: Expr) -> Expr:
-    """A choice by masks. gcc turns chains of `?:` into branches that it then cannot vectorise."""
-    if chosen.dtype is bool_:
-        return condition & chosen | ~condition & other
-    word = unsigned(chosen.dtype.size)
-    mask = -cast(condition, word)
-    return bitcast(bitcast(chosen, word) & mask | bitcast(other, word) & ~mask, chosen.dtype)
-
-
-def _declaration(call: Apply) -> str:
-    kind, vector = c_type(call.dtype), "" if call.op in ops.EXACT else "VECTOR_MATHS "
-    return f"{vector}{kind} {library_name(call)}({', '.join([kind] * len(call.arguments))});"
 
 
 class HostSchedule(Schedule):
@@ -62,7 +42,7 @@ class HostSchedule(Schedule):
         stages = [[node.value] for node in sweep.nodes if isinstance(node, Fold)] + [sweep.roots]
         uses = Counter(node for roots in stages for node in walk(roots, is_fold) if self.is_wide(node))
         slow = (
-            node for node, count in uses.items() if count > 1 and _is_call(node) and node.op not in ops.EXACT
+            node for node, count in uses.items() if count > 1 and is_call(node) and node.op not in ops.EXACT
         )
         return {
             node: self.name("kept") for node in islice(slow, 2 if self.variant and not sweep.serial else 0)
@@ -118,14 +98,8 @@ class HostSchedule(Schedule):
             ["Arguments in;", "__builtin_memcpy(&in, arguments, sizeof in);", *braces(taking, share)],
         )
         lanes = _LONG_LANES if self.folded and not sweep.along else _LANES
-        lines = [*self._library(), *self.argument_struct(), "", *entry]
+        lines = [*library_declarations(sweep.nodes), *self.argument_struct(), "", *entry]
         return with_prelude("Sweeps", False, {"V": lanes}, lines)
-
-    def _library(self) -> list[str]:
-        """Only a call by a function's own name finds its vector form."""
-        calls = [each for each in self.sweep.nodes if _is_call(each)]
-        declarations = set(map(_declaration, calls))
-        return [*sorted(declarations), "#undef BUILTIN", "#define BUILTIN(name) name"] if calls else []
 
     def lanes(self, lines: list[str]) -> list[str]:
         in_order = self.sweep.serial and self.sweep.along
@@ -151,14 +125,7 @@ class HostSchedule(Schedule):
         return plain and node.dtype is float16
 
     def respelled(self, node: Apply) -> Expr:
-        if node.op is ops.WHERE:
-            return _blend(*node.arguments)
-        if node.op is ops.CONVERT and node.arguments[0].dtype is bool_ and node.dtype.kind == "float":
-            return _blend(node.arguments[0], const(1, node.dtype), const(0, node.dtype))
-        if node.op in (ops.FLOAT_MINIMUM, ops.FLOAT_MAXIMUM):
-            a, b = node.arguments
-            return _blend((a < b if node.op is ops.FLOAT_MINIMUM else b < a) | (a != a), a, b)
-        return spelled_out(node, ("exp", "erf", "erfc"))
+        return respelled(node)
 
     def is_staged(self, strip: Strip, node: Expr) -> bool:
         converts = isinstance(node, Apply) and node.op is ops.CONVERT

@@ -1,0 +1,49 @@
+"""Spelling expressions so that the host's compiler vectorises them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TypeGuard
+
+from ...dtypes import bool_, unsigned
+from ...formulas.elementary import spelled_out
+from ...ir import ops
+from ...ir.arithmetic import bitcast, cast, const
+from ...ir.expr import Apply, Expr
+from .syntax import c_type, library_name
+
+
+def is_call(node: Expr) -> TypeGuard[Apply]:
+    return isinstance(node, Apply) and node.op.name in ops.LIBRARY
+
+
+def respelled(node: Apply) -> Expr:
+    """The same value by other operations, some of which may need respelling in turn; or the node itself."""
+    if node.op is ops.WHERE:
+        return _blend(*node.arguments)
+    if node.op is ops.CONVERT and node.arguments[0].dtype is bool_ and node.dtype.kind == "float":
+        return _blend(node.arguments[0], const(1, node.dtype), const(0, node.dtype))
+    if node.op in (ops.FLOAT_MINIMUM, ops.FLOAT_MAXIMUM):
+        a, b = node.arguments
+        return _blend((a < b if node.op is ops.FLOAT_MINIMUM else b < a) | (a != a), a, b)
+    return spelled_out(node, ("exp", "erf", "erfc"))
+
+
+def _blend(condition: Expr, chosen: Expr, other: Expr) -> Expr:
+    """A choice by masks. gcc turns chains of `?:` into branches that it then cannot vectorise."""
+    if chosen.dtype is bool_:
+        return condition & chosen | ~condition & other
+    word = unsigned(chosen.dtype.size)
+    mask = -cast(condition, word)
+    return bitcast(bitcast(chosen, word) & mask | bitcast(other, word) & ~mask, chosen.dtype)
+
+
+def library_declarations(nodes: Iterable[Expr]) -> list[str]:
+    """Only a call by a function's own name finds its vector form."""
+    declarations = {_declaration(each) for each in nodes if is_call(each)}
+    return [*sorted(declarations), "#undef BUILTIN", "#define BUILTIN(name) name"] if declarations else []
+
+
+def _declaration(call: Apply) -> str:
+    kind, vector = c_type(call.dtype), "" if call.op in ops.EXACT else "VECTOR_MATHS "
+    return f"{vector}{kind} {library_name(call)}({', '.join([kind] * len(call.arguments))});"
