@@ -6,6 +6,7 @@ core that it depends on has set the flag more often than the waiter has used it.
 
 from __future__ import annotations
 
+import enum
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
@@ -40,6 +41,28 @@ def _word(kernel_type: KernelType, block: Value, subcore: Value, word: Value) ->
 
 def _of_block(subcore: Value, word: Value) -> Access:
     return _word(this_core().kernel_type, this_core().block, subcore, word)
+
+
+class Tally(enum.Enum):
+    """A core's other counters. The value is the word."""
+
+    BARRIERS = _WAVE + 1
+    VECTOR_BARRIERS = _WAVE + 2
+    TURNS_BEGUN = _WAVE + 3
+    TURNS_ENDED = _WAVE + 4
+    CHANGES = _WAVE + 5
+    """Of flags that lie in a kernel's own memory. Nothing reads it: advancing it wakes the waiting cores."""
+
+    def advance(self) -> Expr:
+        """Add 1 to this core's, and give the result."""
+        counter = _of_block(SUBCORE, self.value)
+        total = wide(load(counter) + 1)
+        emit(Signal(counter, total))
+        return total
+
+    def of(self, block: Value, subcore: Value) -> Expr:
+        """That of a core, which must exist."""
+        return observe(_word(this_core().kernel_type, block, subcore, self.value))
 
 
 def _flag(flag_id: Integer) -> Expr:
