@@ -3,21 +3,30 @@
 from __future__ import annotations
 
 from ...chips import BLOCK, VECTOR
+from ...dtypes import int64, uint32
+from ...ir.access import ZERO
+from ...ir.arithmetic import const
+from ...ir.builder import current, stateful
 from ...ir.expr import Expr
-from ..core import this_core
-from ..define import instruction
+from ..core import CoreState, this_core
+from ..define import checked, instruction, must_use, wide
+from ..signatures import Integer
+from ..status import no_effect
 from .atomics import AtomicMode
 
 __all__ = [
     "ascend_is_aic",
     "ascend_is_aiv",
+    "get_arch_version",
     "get_block_idx",
     "get_block_num",
     "get_data_block_size_in_bytes",
     "get_npu_arch",
+    "get_program_counter",
     "get_runtime_ub_size",
     "get_sub_block_idx",
     "get_sub_block_num",
+    "get_system_cycle",
     "get_task_ratio",
     "get_ub_size_in_bytes",
     "get_vec_len",
@@ -58,6 +67,30 @@ def ascend_is_aiv() -> bool:
 def get_npu_arch() -> int:
     """Ascend C's `__NPU_ARCH__`: 2002, 2201 or 3510."""
     return this_core().chip.arch
+
+
+@checked
+def get_arch_version(core_version: Integer = 0) -> Expr:
+    """The architecture's number read as hexadecimal. It is returned, since Python cannot set an argument."""
+    return must_use(const(int(str(get_npu_arch()), 16), uint32))
+
+
+@no_effect("there is no machine code, so it gives the line number of the call")
+def get_program_counter() -> Expr:
+    return const(current().location.lineno, int64)
+
+
+@stateful
+class _Clock(CoreState):
+    readings: Expr = ZERO
+
+
+@no_effect("no time is simulated, so it counts this core's calls of it")
+def get_system_cycle() -> Expr:
+    """It always rises, so that a loop which waits for it ends."""
+    clock = _Clock.of_core()
+    clock.readings = wide(clock.readings + 1)
+    return clock.readings
 
 
 def get_vec_len() -> int:
