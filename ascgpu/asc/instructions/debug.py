@@ -20,8 +20,17 @@ from ..shapes import ShapeInfo
 from ..signatures import Integer, Number
 from ..tensors import Tensor
 from ..text import Text, from_format
+from .watchpoints import CheckLocalMemoryIAParam, check_local_memory_ia
 
-__all__ = ["ascendc_assert", "dump_tensor", "printf", "trap"]
+__all__ = [
+    "CheckLocalMemoryIAParam",
+    "ascendc_assert",
+    "check_local_memory_ia",
+    "dump_acc_chk_point",
+    "dump_tensor",
+    "printf",
+    "trap",
+]
 
 
 @instruction("S", where="anywhere")
@@ -44,6 +53,12 @@ def dump_tensor(
     data = tensor.access("tensor", [1], dtype=uint8), wide(fit("dump_size", dump_size, uint32) * dtype.size)
     words = [wide(each) for each in (desc, tensor.start, *shape)]
     log.append(lambda content: _describe(content, len(words), dtype, where), words, data)
+
+
+@instruction("S")
+def dump_acc_chk_point(tensor: Tensor, index: Integer, count_off: Integer, dump_size: Integer) -> None:
+    """As `dump_tensor`, from element `count_off` on."""
+    dump_tensor(tensor[fit("count_off", count_off, uint32)], fit("index", index, uint32), dump_size)
 
 
 def _describe(content: bytes, count: int, dtype: DType, where: str) -> str:

@@ -118,3 +118,14 @@ def test_assert_and_trap(backend):
     with ascgpu.configure(check="off"):
         fault(body, (10,), "assertion", "n is 10, or 2.50 quarters")
         fault(body, (9,), "assertion", "called trap")
+
+
+def test_a_check_point_dumps_from_an_offset(interpreted, capsys):
+    @asc.jit
+    def kernel(values, offset):
+        asc.dump_acc_chk_point(tensor=asc.GlobalTensor(values), index=7, count_off=offset, dump_size=3)
+
+    kernel[1](np.arange(9, dtype=np.int16), 4)
+    assert capsys.readouterr().out == "DumpTensor: desc=7, addr=8, data_type=int16, position=GM\n[4, 5, 6]\n"
+    with pytest.raises(ascgpu.KernelError, match="gm-out-of-bounds"):
+        kernel[1](np.arange(9, dtype=np.int16), 7)
