@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import enum
-
 from ...check.require import require
 from ...chips import BLOCK
 from ...dtypes import float32, int32, uint16, uint32, uint64
 from ...ir.builder import stateful
-from ..core import this_core
-from ..define import Refusal, fit, same_dtype, supported
+from ..define import fit, same_dtype, supported
 from ..descriptors import Descriptor, bits
-from ..signatures import Integer, check_argument
+from ..signatures import Integer
 from ..tensors import Tensor
 from .loop_mode import in_loop_mode
 from .transfer import Axis, require_apart, take_path, transfer
 
-__all__ = ["BlockMode", "DataCopyEnhancedParams", "DataCopyParams"]
+__all__ = ["DataCopyParams"]
 
 _PLAIN = ("GM UB", "UB GM", "UB UB", "GM L1", "L1 GM", "UB L1")
 _SCALES = 128
@@ -31,19 +28,6 @@ class DataCopyParams(Descriptor):
     block_len: Integer = bits(uint16)
     src_stride: Integer = bits(uint16)
     dst_stride: Integer = bits(uint16)
-
-
-class BlockMode(enum.Enum):
-    """The value is the elements that `block_len` counts on the way out of L0C."""
-
-    BLOCK_MODE_NORMAL = 0
-    BLOCK_MODE_MATRIX = 256
-    BLOCK_MODE_VECTOR = 16
-
-
-@stateful
-class DataCopyEnhancedParams(Descriptor):
-    block_mode: BlockMode = BlockMode.BLOCK_MODE_NORMAL
 
 
 def by_count(dst: Tensor, src: Tensor, count: Integer) -> None:
@@ -79,33 +63,11 @@ def by_pieces(dst: Tensor, src: Tensor, repeat_params: DataCopyParams) -> None:
         pieces = Axis(params.block_count, params.dst_stride * _SCALES, params.src_stride * BLOCK)
         transfer(dst, src, pieces, Axis(params.block_len * _SCALES))
     else:
-        _copy(path, dst, src, *_pieces(params, BLOCK, BLOCK))
-
-
-def enhanced(
-    dst: Tensor, src: Tensor, intri_params: DataCopyParams, enhanced_params: DataCopyEnhancedParams
-) -> None:
-    """From L0C to UB on dav-2002, in units that the block mode gives. Elsewhere the mode changes nothing."""
-    if (src.where, this_core().chip.arch) != ("L0C", 2002):
-        by_pieces(dst, src, intri_params)
-        return
-    take_path(dst, src, "L0C UB")
-    size, mode = (
-        same_dtype(dst=dst, src=src).size,
-        check_argument("block_mode", enhanced_params.block_mode, BlockMode),
-    )
-    if mode is BlockMode.BLOCK_MODE_NORMAL:
-        raise Refusal("param-range", "from L0C, `block_mode` must be BLOCK_MODE_MATRIX or BLOCK_MODE_VECTOR.")
-    transfer(
-        dst, src, *_pieces(intri_params.read(), mode.value * size, BlockMode.BLOCK_MODE_MATRIX.value * size)
-    )
-
-
-def _pieces(params: DataCopyParams, length_unit: int, src_gap_unit: int) -> tuple[Axis, Axis]:
-    piece = params.block_len * length_unit
-    return Axis(
-        params.block_count, piece + params.dst_stride * BLOCK, piece + params.src_stride * src_gap_unit
-    ), Axis(piece)
+        piece = params.block_len * BLOCK
+        pieces = Axis(
+            params.block_count, piece + params.dst_stride * BLOCK, piece + params.src_stride * BLOCK
+        )
+        _copy(path, dst, src, pieces, Axis(piece))
 
 
 def _copy(path: str, dst: Tensor, src: Tensor, *axes: Axis) -> None:

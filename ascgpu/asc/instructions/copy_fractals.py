@@ -56,7 +56,11 @@ def nd_to_nz(dst: LocalTensor, src: Tensor, intri_params: Nd2NzParams) -> None:
     """Lay each block of a row in its own group of columns. Zeros fill a row's last block."""
     take_path(dst, src, "GM L1", "GM UB", "UB L1")
     supported(same_dtype(dst=dst, src=src), ON_CUBE)
-    params, size = intri_params.read(), dst.dtype.size
+    lay_out_as_nz(dst, src, intri_params.read())
+
+
+def lay_out_as_nz(dst: LocalTensor, src: Tensor, params: Nd2NzParams) -> None:
+    size = dst.dtype.size
     if this_core().chip.arch != 3510:
         for name in ("src_nd_matrix_stride", "src_d_value", "dst_nz_matrix_stride"):
             setattr(params, name, fit(name, getattr(params, name), uint16))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import operator
 from collections.abc import Sequence
 from functools import reduce
@@ -40,6 +41,12 @@ class SliceInfo(Descriptor):
     stride: Integer = bits(uint32)
     burst_len: Integer = bits(uint32, 1, low=1)
     shape_value: Integer = bits(uint32)
+
+    def __post_init__(self) -> None:
+        """None stands for the default."""
+        for field in dataclasses.fields(self):
+            if getattr(self, field.name) is None:
+                setattr(self, field.name, field.default)
 
 
 class _Selection(NamedTuple):

@@ -1,4 +1,4 @@
-"""`data_copy_pad`, which moves any number of bytes between GM and UB."""
+"""`data_copy_pad`, which moves any number of bytes between GM and UB, or from UB to L1."""
 
 from __future__ import annotations
 
@@ -16,8 +16,9 @@ from ..define import fit, forms, instruction, multiple_of, on_chips, round_up, s
 from ..descriptors import Descriptor, bits
 from ..enums import TPosition
 from ..signatures import Integer, Number, check_argument
-from ..tensors import GlobalTensor, LocalTensor
+from ..tensors import GlobalTensor, LocalTensor, scratch
 from .copy_blocks import DataCopyParams
+from .copy_fractals import Nd2NzParams, lay_out_as_nz
 from .loop_mode import in_loop_mode
 from .transfer import Axis, bits_of, fill, take_path, transfer
 
@@ -191,4 +192,22 @@ def _to_gm(
     in_loop_mode(path, dst, src, lambda dst, src: transfer(dst, src, pieces, Axis(length)))
 
 
-data_copy_pad = forms("data_copy_pad", None, _to_ub, _to_gm)
+def _to_l1(
+    dst: LocalTensor,
+    src: LocalTensor,
+    data_copy_params: DataCopyExtParams | DataCopyParams,
+    nd2nz_params: Nd2NzParams,
+) -> None:
+    """The pieces go to a workspace as they would to GM, and one matrix goes from there to L1 as NZ."""
+    take_path(dst, src, "UB L1")
+    dtype, matrix = same_dtype(dst=dst, src=src), nd2nz_params.read()
+    count, length, gap, ub_gap = _read(data_copy_params, dtype, to_ub=False)
+    within("nd_num", wide(matrix.nd_num), 1, 1)
+    workspace = scratch(dtype)
+    rows = Axis(matrix.n_value, matrix.src_d_value * dtype.size)
+    fill(workspace, all_ones(uint8), rows, Axis(matrix.d_value * dtype.size))  # what no piece covers
+    transfer(workspace, src, Axis(count, length + gap, _whole_blocks(length) + ub_gap), Axis(length))
+    lay_out_as_nz(dst, workspace, matrix)
+
+
+data_copy_pad = forms("data_copy_pad", None, _to_ub, _to_gm, _to_l1)

@@ -11,10 +11,11 @@ from ...dtypes import DType, uint8, unsigned
 from ...ir.access import Access
 from ...ir.arithmetic import as_expr, bitcast, cast, maximum, minimum
 from ...ir.builder import current, load, store
-from ...ir.expr import Expr, Value
+from ...ir.expr import Expr, Value, known
 from ..core import this_core
 from ..define import Refusal, runs_on, wide
-from ..tensors import Tensor
+from ..enums import TPosition
+from ..tensors import LocalTensor, Tensor
 from .atomics import Combine, store_combined, under_atomic_mode
 
 _ALL = (2002, 2201, 3510)
@@ -25,7 +26,7 @@ _PATHS = {
     "UB UB": ("V", _ALL),
     "GM L1": ("MTE2", _ALL),
     "L1 GM": ("MTE3", (2002, 2201)),
-    "UB L1": ("MTE3", (2002, 3510)),
+    "UB L1": ("MTE3", _ALL),
     "L1 L0A": ("MTE1", _ALL),
     "L1 L0B": ("MTE1", _ALL),
     "GM L0A": ("MTE2", (2002, 2201)),
@@ -55,6 +56,9 @@ def take_path(dst: Tensor, src: Tensor, *paths: str) -> str:
             "wrong-position",
             f"on {chip} this form has no path from {src.where} to {dst.where}; it has {others}.",
         )
+    if (path, chip.arch) == ("UB L1", 2201) and isinstance(dst, LocalTensor):
+        message = f"On {chip} only a Matmul's TSCM can be reached from UB, by way of GM."
+        require(as_expr(dst.position) == int(TPosition.TSCM), "wrong-position", message)
     runs_on("vector" if "UB" in path.split() else "cube")
     current().pipe = _PATHS[path][0]
     return path
@@ -88,7 +92,7 @@ def transfer(
 ) -> None:
     """Copy a grid of units. The axes come outermost first; their strides are in units, `at` in bytes.
 
-    A copy into GM obeys the core's atomic mode. Its innermost axis must be contiguous.
+    A copy into GM obeys the core's atomic mode.
     """
 
     def lanes(axes: Sequence[Axis], unit: DType) -> tuple[list[Expr], Access, Expr]:
@@ -120,6 +124,8 @@ def _in_elements(axes: Sequence[Axis], unit: DType, dtype: DType) -> list[Axis]:
         )
         return wide(nbytes // dtype.size)
 
+    if any(known(stride) != 1 for stride in axes[-1][1:]):
+        axes = [*axes, Axis(1)]
     outer = [
         Axis(extent, *(converted(stride, wide(extent) > 1) for stride in strides))
         for extent, *strides in axes[:-1]

@@ -1,3 +1,5 @@
+from unittest import mock
+
 import ml_dtypes
 import numpy as np
 import pytest
@@ -8,7 +10,9 @@ from ascgpu.asc.define import forms
 from ascgpu.asc.instructions.atomics import store_in_mode, store_to_gm
 from ascgpu.asc.signatures import Integer
 from ascgpu.asc.tensors import Tensor
+from ascgpu.backends.interpreter.machine import Interpreter
 from ascgpu.ir.builder import load
+from ascgpu.ir.statements import Map
 from tests.support.kernels import check_cases, fault, run_cases, ub_tensor
 
 TYPES = [np.float32, np.float16, np.int16, np.int32, np.int8, ml_dtypes.bfloat16]
@@ -126,6 +130,50 @@ def test_the_set_type_decides_and_not_the_tensors(interpreted):
         gm[64:72] = ub[:8]
 
     check_cases(body, reference, np.int32, [(how,) for how in range(5)])
+
+
+def test_slices_loops_and_l1_combine_too(interpreted):
+    @asc.jit
+    def sliced_and_looped(ub, gm, _):
+        asc.set_atomic_add(asc.int32)
+        asc.data_copy(gm, ub, [asc.SliceInfo(0, 23, 8, 1, 24)], [asc.SliceInfo(0, 15, 0, 1, 16)], 1)
+        asc.set_loop_mode_para(asc.LoopModeParams(3, 1, 32, 64), asc.DataCopyMVType.UB_TO_OUT)
+        asc.data_copy(gm[64:], ub, 8)
+        asc.init_soc_state()
+
+    @asc.jit
+    def from_l1(l1, gm, _):
+        asc.set_atomic_add(asc.int32)
+        asc.data_copy(gm, l1, 16)
+        asc.set_atomic_none()
+
+    def adding(*runs):
+        def reference(local, gm, _):
+            for block, to in enumerate(runs):
+                gm[to : to + 8] += local[8 * block :][:8]
+
+        return reference
+
+    both = adding(0, 16), adding(64, 80, 96)
+    check_cases(sliced_and_looped, lambda *case: [each(*case) for each in both], np.int32, [(0,)])
+    with ascgpu.configure(chip="dav-2201"):
+        check_cases(from_l1, adding(0, 8), np.int32, [(0,)], at=(asc.TPosition.A1, None))
+
+
+def test_a_copy_has_code_only_for_the_modes_that_reach_it(interpreted):
+    with mock.patch.object(Interpreter, "prepare", autospec=True, side_effect=Interpreter.prepare) as prepare:
+
+        @asc.jit
+        def body(ub, gm, adds):
+            asc.data_copy(gm, ub, 8)
+            if adds:
+                asc.set_atomic_add(asc.float32)
+            asc.data_copy(gm, ub, 8)
+            asc.set_atomic_none()
+            asc.data_copy(gm, ub, 8)
+
+        run_cases(body, np.float32, [(1,)])
+    assert sum(isinstance(each, Map) and each.atomic for each in prepare.call_args.args[1].statements) == 1
 
 
 def test_the_configuration_reads_back(interpreted):

@@ -290,3 +290,7 @@ def test_descending_nddma_strides_may_interleave(interpreted):
             ub[3 * i + 2 * j] = gm[i + 2 * j]
 
     check_cases(by_loops, reference, np.int32, [(0, 0xFFFF, 1, 2, 0, 3, 2, 9, 2, 3, 1, *[0] * 6)])
+
+
+def test_none_stands_for_a_slices_defaults():
+    assert vars(asc.SliceInfo(0, None, 0, None, 64)) == vars(asc.SliceInfo(shape_value=64))
