@@ -1,123 +1,115 @@
-"""Arithmetic on registers, and moves between them."""
+"""Basic and compound arithmetic on registers."""
 
 from __future__ import annotations
 
-import enum
-import math
 import operator
 from collections.abc import Callable
 
-from ... import formulas
-from ...chips import BLOCK
-from ...dtypes import DType, float16, float32, int16, int32, uint16, uint32
-from ...errors import CompileError
-from ...ir.arithmetic import cast, const, where
-from ...ir.builder import let, load, store
-from ...ir.expr import Expr, Lane
-from ..define import forms, supported
-from ..signatures import Number
+from ...dtypes import (
+    SIGNED,
+    bfloat16,
+    float16,
+    float32,
+    float64,
+    int32,
+    int64,
+    uint32,
+    uint64,
+)
+from ...ir.arithmetic import absolute, cast, const
+from ...ir.builder import store
+from ...ir.expr import Expr
+from ..instructions import lane_functions
+from ..instructions.types import B8_TO_B64, B16_B32
+from .lanewise import LaneFunction, binary, blend, check, register_forms, unary, with_scalar
 from .masks import MaskReg
-from .registers import MaskMergeMode, RegTensor, lane_type_of, register_instruction
+from .registers import RegTensor, register_instruction
+from .special import saturated
 
-_ZEROING, _MERGING = MaskMergeMode.ZEROING, MaskMergeMode.MERGING
-
-
-def _write_active(dst: RegTensor, value: Expr, mask: MaskReg | None, rest: Expr) -> None:
-    if mask is None:
-        dst.write(value)
-    else:
-        mask.specialise(
-            lane_type_of(dst=dst),
-            lambda active: dst.write(value if active is None else where(active, value, rest)),
-        )
+FLOATS = (float16, float32)
+MULTIPLIED = (*B16_B32, int64, uint64)
+NOT_BFLOAT16 = tuple(dtype for dtype in MULTIPLIED if dtype is not bfloat16)
+_B32 = (int32, uint32)
 
 
-def _inactive(dst: RegTensor, mode: MaskMergeMode) -> Expr:
-    return dst.read() if mode is _MERGING else const(0, dst.dtype)
+def _bounded(function: LaneFunction) -> LaneFunction:
+    return lambda *operands: saturated(function(*operands))
+
+
+def _fused(x: Expr, factor: Expr, term: Expr) -> Expr:
+    """A float's product is exact in a type twice as wide, and is not rounded before the sum."""
+    wide = {float32: float64, float16: float32, bfloat16: float32}.get(x.dtype, x.dtype)
+    return saturated(cast(cast(x, wide) * cast(factor, wide) + cast(term, wide), x.dtype))
+
+
+def _carrying(subtracts: bool) -> tuple[Callable[..., None], Callable[..., None]]:
+    """The forms without and with a carry in. To subtract is to add the complement, and by default 1."""
+
+    def chained(
+        carry: MaskReg, dst: RegTensor, src0: RegTensor, src1: RegTensor, carry_src: MaskReg, mask: MaskReg
+    ) -> None:
+        run(carry, dst, src0, src1, cast(carry_src.active(uint32), uint64), mask)
+
+    def first(carry: MaskReg, dst: RegTensor, src0: RegTensor, src1: RegTensor, mask: MaskReg) -> None:
+        run(carry, dst, src0, src1, const(subtracts, uint64), mask)
+
+    def run(
+        carry: MaskReg, dst: RegTensor, src0: RegTensor, src1: RegTensor, extra: Expr, mask: MaskReg
+    ) -> None:
+        active = mask.active(check(_B32, dst=dst, src0=src0, src1=src1))
+        left, right = src0.read(uint32), src1.read(uint32)
+        total = cast(left, uint64) + cast(~right if subtracts else right, uint64) + extra
+        carry.set_lanes(uint32, active & (total >> 32 != 0))
+        dst.write(blend(active, cast(total, uint32)))
+
+    return first, chained
+
+
+_add_first, _add_chained = _carrying(subtracts=False)
+_sub_first, _sub_chained = _carrying(subtracts=True)
+_plus, _minus, _times = map(_bounded, (operator.add, operator.sub, operator.mul))
+_leaky = _bounded(lane_functions.leaky_relu)
+
+add = register_forms("add", binary(_plus, B8_TO_B64, merges=True), _add_first)
+sub = register_forms("sub", binary(_minus, B8_TO_B64), _sub_first, doc="A carry of 1 means no borrow.")
+add_c = register_forms("add_c", _add_chained)
+sub_c = register_forms("sub_c", _sub_chained, doc="A carry of 1 means no borrow, in and out.")
+mul = register_forms("mul", binary(_times, MULTIPLIED))
+max = register_forms("max", binary(lane_functions.maximum, B8_TO_B64, merges=True))
+min = register_forms("min", binary(lane_functions.minimum, B8_TO_B64, merges=True))
+prelu = register_forms("prelu", binary(_leaky, FLOATS))
+
+adds = register_forms("adds", with_scalar(_plus, B8_TO_B64))
+muls = register_forms("muls", with_scalar(_times, NOT_BFLOAT16))
+maxs = register_forms("maxs", with_scalar(lane_functions.maximum, B8_TO_B64))
+mins = register_forms("mins", with_scalar(lane_functions.minimum, B8_TO_B64))
+leaky_relu = register_forms("leaky_relu", with_scalar(_leaky, FLOATS))
+
+abs = register_forms("abs", unary(absolute, (*SIGNED, *FLOATS)))
+neg = register_forms("neg", unary(operator.neg, (*SIGNED, *FLOATS)))
+relu = register_forms("relu", unary(lane_functions.relu, (*FLOATS, int32, int64)))
+
+abs_sub = register_forms("abs_sub", binary(lambda x, y: absolute(_minus(x, y)), (*FLOATS, int64)))
+axpy = register_forms(
+    "axpy",
+    with_scalar(lambda dst, x, scale: _fused(x, scale, dst), (*FLOATS, int64, uint64), reads_dst=True),
+    doc="`dst = src * scalar + dst`",
+)
+mul_add_dst = register_forms(
+    "mul_add_dst",
+    binary(lambda dst, x, y: _fused(x, y, dst), MULTIPLIED, reads_dst=True),
+    doc="`dst = src0 * src1 + dst`",
+)
+mul_dst_add = register_forms(
+    "mul_dst_add", binary(_fused, (*FLOATS, bfloat16), reads_dst=True), doc="`dst = dst * src0 + src1`"
+)
 
 
 @register_instruction
-def add(
-    dst: RegTensor, src0: RegTensor, src1: RegTensor, mask: MaskReg, *, mode: MaskMergeMode = _ZEROING
-) -> None:
-    lane_type_of(dst=dst, src0=src0, src1=src1)
-    _write_active(dst, src0.read() + src1.read(), mask, _inactive(dst, mode))
-
-
-@register_instruction
-def adds(dst: RegTensor, src: RegTensor, scalar: Number, mask: MaskReg) -> None:
-    """Inactive lanes become 0."""
-    lane_type_of(dst=dst, src=src)
-    value = let(cast(scalar, dst.dtype))
-    _write_active(dst, src.read() + value, mask, _inactive(dst, _ZEROING))
-
-
-@register_instruction
-def duplicate(
-    dst: RegTensor, scalar: Number, mask: MaskReg | None = None, *, mode: MaskMergeMode = _ZEROING
-) -> None:
-    _write_active(dst, let(cast(scalar, dst.dtype)), mask, _inactive(dst, mode))
-
-
-@register_instruction
-def select(dst: RegTensor, src0: RegTensor, src1: RegTensor, mask: MaskReg) -> None:
-    """`src0` in the active lanes, `src1` in the others."""
-    lane_type_of(dst=dst, src0=src0, src1=src1)
-    _write_active(dst, src0.read(), mask, src1.read())
-
-
-def _move_lanes(dst: RegTensor, src: RegTensor, mask: MaskReg | None = None) -> None:
-    """Inactive lanes keep what they hold."""
-    lane_type_of(dst=dst, src=src)
-    _write_active(dst, src.read(), mask, dst.read())
-
-
-def _move_mask(dst: MaskReg, src: MaskReg, mask: MaskReg | None = None) -> None:
-    """Between masks, bits that are not in `mask` are cleared."""
-    if mask is None:
-        dst.words, dst.width, dst.span = src.words, src.width, src.span
-    else:
-        dst.set_words(list(map(operator.and_, src.words, mask.words)))
-
-
-move = forms("move", "V", _move_lanes, _move_mask, where="vf")
-
-ReduceType = enum.Enum("ReduceType", "SUM MAX MIN")
-_COMBINE: dict[ReduceType, Callable[[Expr, Expr], Expr]] = {
-    ReduceType.SUM: operator.add,
-    ReduceType.MAX: formulas.maximum,
-    ReduceType.MIN: formulas.minimum,
-}
-
-
-def _identity(how: ReduceType, dtype: DType) -> Expr:
-    lowest, highest = dtype.limits if dtype.is_integer else (-math.inf, math.inf)
-    return const({ReduceType.MAX: lowest, ReduceType.MIN: highest}.get(how, 0), dtype)
-
-
-@register_instruction
-def reduce_data_block(
-    dst: RegTensor, src: RegTensor, mask: MaskReg, *, type: ReduceType = ReduceType.SUM
-) -> None:
-    """Lane k, below 8, combines the active lanes of block k by a pairwise tree. The other lanes become 0."""
-    dtype, per_block = src.dtype, BLOCK // src.dtype.size
-    supported(dtype, (int16, uint16, int32, uint32, float16, float32))
-    result = {int16: int32, uint16: uint32}.get(dtype, dtype) if type is ReduceType.SUM else dtype
-    if dst.dtype is not result:
-        raise CompileError(f"`dst` must be {result} for this reduction of {dtype}, not {dst.dtype}.")
-    combined = RegTensor(result)
-    combined.write(const(0, result))
-
-    def emit(partial: Expr | None) -> None:
-        terms = []
-        for lane in range(per_block):
-            term = load(src.access(dtype, (per_block,), lane * dtype.size))
-            if partial is not None:
-                term = where(mask.active(dtype, Lane(0) * per_block + lane), term, _identity(type, dtype))
-            terms.append(cast(term, result))
-        while len(terms) > 1:
-            terms = list(map(_COMBINE[type], terms[::2], terms[1::2]))
-        store([8], (combined.access(), terms[0]))
-
-    mask.specialise(dtype, emit)
-    dst.write(combined.read())
+def mull(dst0: RegTensor, dst1: RegTensor, src0: RegTensor, src1: RegTensor, mask: MaskReg) -> None:
+    """The low and the high half of each 64-bit product."""
+    active = mask.active(dtype := check(_B32, dst0=dst0, dst1=dst1, src0=src0, src1=src1))
+    dst0.require_apart(dst1)
+    product = cast(src0.read(), int64) * cast(src1.read(), int64)
+    halves = ((dst0, product), (dst1, product >> 32))
+    store([dst0.lanes], *((dst.access(), blend(active, cast(half, dtype))) for dst, half in halves))

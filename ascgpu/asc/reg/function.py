@@ -8,8 +8,9 @@ from typing import Any
 
 from ...errors import CompileError
 from ..core import this_core
-from ..define import forms, on_chips, runs_on
+from ..define import Refusal, forms, on_chips, runs_on
 from ..frontend.function import DeviceFunction
+from ..status import no_effect
 from .registers import register_instruction
 
 MemType = enum.Enum("MemType", "VEC_STORE VEC_LOAD SCALAR_STORE SCALAR_LOAD VEC_ALL SCALAR_ALL")
@@ -45,6 +46,16 @@ def vf(function: Callable[..., Any]) -> VectorFunction:
     return VectorFunction(function)
 
 
+@no_effect("accesses take effect in program order")
 @register_instruction
 def local_mem_bar(src: MemType, dst: MemType) -> None:
-    """Order earlier UB accesses of one kind before later ones of another, as program order does here."""
+    """Order earlier UB accesses of one kind before later ones of another."""
+    names = src.name, dst.name
+    if all(name.endswith("ALL") for name in names):
+        has_hazard = True
+    else:
+        has_hazard = any(name.endswith("STORE") for name in names) and not any(
+            "ALL" in name for name in names
+        )
+    if not has_hazard or all(name.startswith("SCALAR") for name in names):
+        raise Refusal("param-range", f"there is no barrier from {src.name} to {dst.name}.")

@@ -10,10 +10,11 @@ from ...ir.access import Access
 from ...ir.arithmetic import cast
 from ...ir.builder import load, reduce, store
 from ...ir.expr import Expr, Lane
-from ..define import in_memory, same_dtype
+from ..define import forms, in_memory, same_dtype, supported
+from ..instructions.types import COMMON
 from ..tensors import LocalTensor
 from .masks import MaskReg
-from .registers import RegTensor, lanes_of, register_instruction
+from .registers import RegTensor, lanes_of, register_instruction, stored_as
 
 _INDEX_TYPES = {1: (uint16,), 2: (uint16,), 4: (uint32,), 8: (uint32, uint64)}
 
@@ -36,8 +37,7 @@ def _picked(name: str, tensor: LocalTensor, index: RegTensor, active: Expr | Non
     return tensor.access(name, [0], dtype=dtype, index=index.read(), mask=active, confined=name == "dst")
 
 
-@register_instruction
-def gather(dst: RegTensor, src: LocalTensor, index: RegTensor, mask: MaskReg) -> None:
+def _gather_from_memory(dst: RegTensor, src: LocalTensor, index: RegTensor, mask: MaskReg) -> None:
     """`dst[i] = src[index[i]]`, and 0 in inactive lanes. Bytes are zero-extended into a 16-bit `dst`."""
     in_memory("UB", src=src)
     lane = _lane_type(src, dst, index)
@@ -49,6 +49,18 @@ def gather(dst: RegTensor, src: LocalTensor, index: RegTensor, mask: MaskReg) ->
         dst.trait.lane_type(lane),
         lambda active: dst.write(cast(load(_picked("src", src, index, active)), lane)),
     )
+
+
+def _gather_from_register(dst: RegTensor, src: RegTensor, index: RegTensor) -> None:
+    """From a register, an index wraps around its lanes."""
+    supported(stored_as(same_dtype(dst=dst, src=src)), COMMON)
+    if index.dtype is not unsigned(dst.dtype.size):
+        raise CompileError(f"`index` must be {unsigned(dst.dtype.size)} for {dst.dtype}, not {index.dtype}.")
+    picked = load(src.from_lane(0, 0, index=index.read() & src.lanes - 1))
+    dst.write(RegTensor.holding(picked).read())
+
+
+gather = forms("gather", "V", _gather_from_memory, _gather_from_register, where="vf")
 
 
 @register_instruction

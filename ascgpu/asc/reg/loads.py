@@ -21,7 +21,7 @@ from ..tensors import LocalTensor
 from .addressing import DataCopyMode, Offset, PostLiteral, addressed, block_strided
 from .mask_moves import load_mask
 from .masks import MaskReg
-from .registers import RegTensor, lanes_of
+from .registers import RegTensor, lanes_of, stored_as
 
 
 class _Pattern(NamedTuple):
@@ -61,7 +61,7 @@ _UPDATE = PostLiteral.POST_MODE_UPDATE
 
 def load_whole(dst: RegTensor, src: LocalTensor, align: int = BLOCK) -> None:
     same_dtype(dst=dst, src=src)
-    dst.write(load(src.access("src", [1], align=align, confined=False)))
+    dst.write(load(src.access("src", [1], dtype=stored_as(src.dtype), align=align, confined=False)))
 
 
 def _load_pattern(dst: RegTensor, pattern: _Pattern, src: LocalTensor, at: int = 0) -> None:
@@ -91,7 +91,7 @@ def _single(
     if dist is LoadDist.DIST_NORM:
         return addressed(src, offset, post_mode, BLOCK, partial(load_whole, dst))
     pattern = _pattern_for(dist, 1)
-    supported(src.dtype, COMMON)
+    supported(stored_as(src.dtype), COMMON)
     return addressed(src, offset, post_mode, pattern.align, partial(_load_pattern, dst, pattern))
 
 
@@ -115,12 +115,12 @@ def _dual(
 
 
 def _load_blocks(dst: RegTensor, stride: Integer, mask: MaskReg, src: LocalTensor) -> None:
-    supported(same_dtype(dst=dst, src=src), COMMON)
+    supported(dtype := stored_as(same_dtype(dst=dst, src=src)), COMMON)
     per_block = lanes_of(dst.dtype) // 8
     strides = [fit("data_block_stride", stride, uint16) * per_block, ONE]
 
     def emit(active: Expr | None) -> None:
-        dst.write(load(src.access("src", strides, mask=active, confined=False)), (8, per_block))
+        dst.write(load(src.access("src", strides, dtype=dtype, mask=active, confined=False)), (8, per_block))
 
     mask.specialise(dst.dtype, emit, mask.any_in_block(dst.dtype, Lane(0)))
 

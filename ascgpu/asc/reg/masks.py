@@ -6,15 +6,15 @@ import enum
 from collections.abc import Callable
 
 from ...chips import BLOCK, VECTOR
-from ...dtypes import DType, int32, uint32, uint64
+from ...dtypes import DType, bool_, int32, uint8, uint32, uint64, unsigned
 from ...ir.arithmetic import cast, const, minimum, where
-from ...ir.builder import let, stateful
+from ...ir.builder import let, load, stateful
 from ...ir.control import branch
-from ...ir.expr import Expr, Lane
+from ...ir.expr import Expr, Lane, known
 from ...ir.merge import Stateful
 from ..define import fit, must_use
 from ..signatures import Integer
-from .registers import RegTrait, lanes_of, register_instruction
+from .registers import RegTensor, RegTrait, lanes_of, register_instruction
 
 _ONE = RegTrait.RegTraitNumOne
 WORDS = VECTOR // 64
@@ -48,6 +48,14 @@ class MaskReg(Stateful):
             for word in range(WORDS)
         )
 
+    def set_lanes(self, dtype: DType, truth: Expr) -> None:
+        """Set the lowest bit of each lane in which something holds, and clear every other bit."""
+        flags = RegTensor.holding(cast(truth, unsigned(dtype.size)))
+        # The product brings the lowest bits of eight bytes together in the highest byte.
+        packed = RegTensor.holding(cast(flags.read(uint64) * 0x0102040810204080 >> 56, uint8), [VECTOR // 8])
+        self.set_words([load(packed.access(uint64, (), 8 * word)) for word in range(WORDS)])
+        self._packed_from = self.words, flags
+
     def bit(self, number: Expr) -> Expr:
         return self._from(number) & 1 != 0
 
@@ -59,6 +67,10 @@ class MaskReg(Stateful):
         return word >> cast(number & 63, uint64)
 
     def active(self, dtype: DType, lane: Expr | None = None) -> Expr:
+        if lane is None and (flags := self._flags()) and flags.dtype.size == dtype.size:
+            return flags.read() != 0
+        if lane is None and known(self._is_full(dtype)):
+            return const(True, bool_)
         byte = (Lane(0) if lane is None else lane) * dtype.size
         return where(self._leads(dtype), byte < self.span, self.bit(byte))
 
@@ -70,13 +82,20 @@ class MaskReg(Stateful):
         self, dtype: DType, emit: Callable[[Expr | None], None], active: Expr | None = None
     ) -> None:
         """Emit something for the active lanes, and a quicker copy, given None, for when that is all."""
-        full = self._leads(dtype) & (self.span > VECTOR - dtype.size)
         branch(
-            ~full,
+            ~self._is_full(dtype),
             lambda: emit(self.active(dtype) if active is None else active),
             lambda: emit(None),
             rare=True,
         )
+
+    def _flags(self) -> RegTensor | None:
+        """The 0s and 1s that the present words were packed from, if any. They are quicker to test."""
+        words, flags = vars(self).get("_packed_from", (None, None))
+        return flags if words is self.words else None
+
+    def _is_full(self, dtype: DType) -> Expr:
+        return self._leads(dtype) & (self.span > VECTOR - dtype.size)
 
     def _leads(self, dtype: DType) -> Expr:
         return (self.width > 0) & (self.width <= dtype.size)

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import copy
 import enum
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from ...chips import VECTOR
-from ...dtypes import DType, uint32
+from ...dtypes import CODES, DType, bool_, uint8, uint32
 from ...errors import CompileError
 from ...ir.access import Access, Load, Memory, Scope
 from ...ir.arithmetic import all_ones, bitcast
-from ...ir.builder import store
+from ...ir.builder import load, store
 from ...ir.expr import Expr, Value
-from ..define import instruction, same_dtype, wide
+from ..define import Refusal, checked, instruction, same_dtype, wide
 from ..instructions.types import B8_TO_B64
 
 _F = TypeVar("_F", bound=Callable[..., object])
@@ -23,6 +24,14 @@ def register_instruction(function: _F) -> _F:
     return instruction("V", where="vf")(function)
 
 
+ANY_TYPE = (*B8_TO_B64, bool_, *CODES)
+
+
+def stored_as(dtype: DType) -> DType:
+    """Bools and codes are no more than bytes to a register."""
+    return uint8 if dtype.kind in ("bool", "code") else dtype
+
+
 def lanes_of(dtype: DType) -> int:
     return VECTOR // dtype.size
 
@@ -30,8 +39,23 @@ def lanes_of(dtype: DType) -> int:
 class MaskMergeMode(enum.Enum):
     """What becomes of a destination's inactive lanes."""
 
-    ZEROING = enum.auto()
-    MERGING = enum.auto()
+    UNKNOWN = 0
+    MERGING = 1
+    ZEROING = 2
+
+
+ZEROING, MERGING = MaskMergeMode.ZEROING, MaskMergeMode.MERGING
+
+
+def one_of(name: str, mode: enum.Enum, *allowed: enum.Enum) -> None:
+    if mode not in allowed:
+        listing = " or ".join(each.name for each in allowed)
+        raise Refusal("param-range", f"`{name}` is {mode.name}, where this form takes {listing}.")
+
+
+class HighLowPart(enum.Enum):
+    LOWEST = 0
+    HIGHEST = 1
 
 
 class RegTrait(enum.Enum):
@@ -63,33 +87,69 @@ class RegTensor:
 
     @register_instruction
     def __init__(self, dtype: DType, *, reg_trait: RegTrait = RegTrait.RegTraitNumOne) -> None:
-        if dtype not in B8_TO_B64:
+        self._allocate(dtype, reg_trait)
+        self.write(all_ones(self._held))
+
+    def _allocate(self, dtype: DType, trait: RegTrait) -> None:
+        self.trait, self._held = trait, stored_as(dtype)
+        self._memory = Memory("register", Scope.REGISTER, VECTOR * trait.value)
+        self._retype(dtype)
+
+    def _retype(self, dtype: DType) -> None:
+        if dtype not in ANY_TYPE:
             raise CompileError(f"A register cannot hold {dtype}.")
-        self.dtype, self.trait, self.lanes = dtype, reg_trait, lanes_of(reg_trait.lane_type(dtype))
-        self._memory = Memory("register", Scope.REGISTER, VECTOR * reg_trait.value)
-        self.write(all_ones(dtype))
+        self.dtype, self.lanes = dtype, lanes_of(self.trait.lane_type(dtype))
+
+    @classmethod
+    def holding(
+        cls, value: Expr, shape: Sequence[int] = (), trait: RegTrait = RegTrait.RegTraitNumOne
+    ) -> RegTensor:
+        """A register for an instruction's own intermediate result."""
+        register = object.__new__(cls)
+        register._allocate(value.dtype, trait)
+        register.write(value, shape)
+        return register
+
+    @checked
+    def reinterpret_cast(self, dtype: DType) -> RegTensor:
+        """The same register as another type, which in C++ is `(RegTensor<T>&)reg`."""
+        view = copy.copy(self)
+        view._retype(dtype)
+        return view
 
     def access(self, dtype: DType | None = None, strides: Sequence[int] = (1,), at: Value = 0) -> Access:
         """It has no bounds, so it must stay in the register by construction."""
-        if self.trait is RegTrait.RegTraitNumTwo and (dtype or self.dtype, tuple(strides)) != (
-            self.dtype,
-            (1,),
-        ):
+        dtype = dtype or stored_as(self.dtype)
+        if self.trait is RegTrait.RegTraitNumTwo and (dtype, tuple(strides)) != (self._held, (1,)):
             raise CompileError("This form is not implemented for a pair of registers.")
-        return Access(self._memory, dtype or self.dtype, offset=wide(at), strides=tuple(map(wide, strides)))
+        return Access(self._memory, dtype, offset=wide(at), strides=tuple(map(wide, strides)))
+
+    def from_lane(self, first: int, *strides: int, index: Expr | None = None) -> Access:
+        """Some of its own lanes. Like `access` it has no bounds."""
+        offset, steps = wide(first * self.dtype.size), tuple(map(wide, strides))
+        return Access(self._memory, stored_as(self.dtype), offset=offset, strides=steps, index=index)
+
+    def require_apart(self, other: RegTensor) -> None:
+        if self._memory is other._memory:
+            raise Refusal(
+                "operand-overlap", "two operands that must be different registers are the same one."
+            )
+
+    def lowest(self) -> Expr:
+        return load(self.from_lane(0))
 
     def read(self, dtype: DType | None = None, shape: Sequence[int] = (1,)) -> Expr:
         """Its lanes, as its own type or as another, in one row or in two dimensions."""
-        dtype = dtype or self.dtype
-        held = (
-            self.dtype if dtype.size == self.dtype.size else dtype
-        )  # one type keeps it in a GPU's registers
-        return bitcast(Load(self.access(held, (*shape[1:], 1))), dtype)
+        dtype = stored_as(dtype or self.dtype)
+        return bitcast(Load(self.access(self._as_held(dtype), (*shape[1:], 1))), dtype)
 
     def write(self, value: Expr, shape: Sequence[int] = ()) -> None:
-        if value.dtype.size == self.dtype.size:
-            value = bitcast(value, self.dtype)
+        value = bitcast(value, self._as_held(value.dtype))
         store(
             shape or [self._memory.size // value.dtype.size],
             (self.access(value.dtype, (*shape[1:], 1)), value),
         )
+
+    def _as_held(self, dtype: DType) -> DType:
+        """Keeping to one type lets a GPU keep it in its own registers."""
+        return self._held if dtype.size == self._held.size else dtype

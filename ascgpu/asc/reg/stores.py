@@ -19,7 +19,7 @@ from ..tensors import LocalTensor
 from .addressing import AddrReg, DataCopyMode, Offset, PostLiteral, addressed, block_strided
 from .mask_moves import store_mask
 from .masks import MaskReg
-from .registers import RegTensor, RegTrait, lane_type_of, lanes_of
+from .registers import RegTensor, RegTrait, lane_type_of, lanes_of, stored_as
 
 StoreDist = enum.Enum(
     "StoreDist",
@@ -51,7 +51,7 @@ def _stepped(
     """`offset` is an address register, or a step in elements, in which case the moved pointer is returned."""
     kind, lane = _parse(dist, 1)
     governing = lane or lane_type_of(dst=dst, src=src)
-    lane = lane or src.dtype
+    lane = lane or stored_as(src.dtype)
     if src.trait is RegTrait.RegTraitNumTwo and dist is not StoreDist.DIST_NORM:
         raise CompileError(f"{dist.name} is not implemented for a pair of registers.")
 
@@ -108,7 +108,7 @@ def _dual(dst: LocalTensor, src0: RegTensor, src1: RegTensor, mask: MaskReg, *, 
 
 
 def _store_blocks(src: RegTensor, data_block_stride: Integer, mask: MaskReg, dst: LocalTensor) -> None:
-    supported(dtype := same_dtype(dst=dst, src=src), COMMON)
+    supported(dtype := stored_as(same_dtype(dst=dst, src=src)), COMMON)
     stride, per_block = fit("data_block_stride", data_block_stride, uint16), lanes_of(dtype) // 8
     later = any_of(*(mask.any_in_block(dtype, const(block, Lane(0).dtype)) for block in range(1, 8)))
     require(
@@ -120,7 +120,10 @@ def _store_blocks(src: RegTensor, data_block_stride: Integer, mask: MaskReg, dst
     def emit(active: Expr | None) -> None:
         store(
             [8, per_block],
-            (dst.access("dst", [stride * per_block, 1], mask=active), src.read(shape=(8, per_block))),
+            (
+                dst.access("dst", [stride * per_block, 1], dtype=dtype, mask=active),
+                src.read(shape=(8, per_block)),
+            ),
         )
 
     mask.specialise(dtype, emit, mask.active(dtype, Lane(0) * per_block + Lane(1)))

@@ -8,7 +8,7 @@ from ...chips import BLOCK
 from ...dtypes import bool_, uint8, uint32, uint64
 from ...ir import builder
 from ...ir.access import ONE, ZERO, Access, Load, Memory, Scope
-from ...ir.arithmetic import const, maximum, minimum
+from ...ir.arithmetic import const, maximum, minimum, where
 from ...ir.builder import stateful
 from ...ir.control import branch
 from ...ir.expr import Expr, known
@@ -21,7 +21,8 @@ from .addressing import AddrReg, Offset, PostLiteral, addressed
 from .loads import load_whole
 from .mask_moves import bit_for_each_lane, thinned
 from .masks import MaskReg
-from .registers import RegTensor, register_instruction
+from .registers import RegTensor, register_instruction, stored_as
+from .special import Squeezed
 
 _UPDATE = PostLiteral.POST_MODE_UPDATE
 
@@ -154,19 +155,37 @@ def _store_mask(dst: LocalTensor, mask: MaskReg, ureg: UnalignRegForStore) -> Lo
     return must_use(dst.moved(8 * len(words)))
 
 
-store_unalign = forms("store_unalign", "V", _store_lanes, _store_at, _store_mask, where="vf")
+def _store_squeezed(
+    dst: LocalTensor, src: RegTensor, ureg: UnalignRegForStore, *, post_mode: PostLiteral = _UPDATE
+) -> None:
+    """Store what the last `squeeze` kept: after those before it, or in POST_MODE_NORMAL at the pointer."""
+    in_memory("UB", dst=dst)
+    same_dtype(dst=dst, src=src)
+    state = Squeezed.of_core()
+    require(
+        state.waiting >= 0, "unaligned-state", "A squeeze with STORE_REG must come before each such store."
+    )
+    nbytes = wide(maximum(state.waiting, 0))
+    ureg.append(dst.moved(state.total - nbytes) if post_mode is _UPDATE else dst, src, nbytes)
+    state.waiting = wide(-1)
+
+
+store_unalign = forms("store_unalign", "V", _store_lanes, _store_at, _store_mask, _store_squeezed, where="vf")
 
 
 @register_instruction
-def store_unalign_post(
-    dst: LocalTensor, ureg: UnalignRegForStore, offset: Integer | AddrReg = 0
-) -> LocalTensor:
-    """Store what `ureg` holds, which ends at the pointer. Then return the pointer, `offset` elements on."""
+def store_unalign_post(dst: LocalTensor, ureg: UnalignRegForStore, offset: Offset = None) -> LocalTensor:
+    """Store what `ureg` holds, which ends at the pointer. Then return the pointer, `offset` elements on.
+
+    With no offset, the bytes may instead end AR bytes past the pointer.
+    """
     in_memory("UB", dst=dst)
-    if not isinstance(offset, AddrReg):
+    if offset is None:
+        ureg.require_at(dst.moved(where(ureg.end == dst.start, 0, Squeezed.of_core().total)))
+    elif not isinstance(offset, AddrReg):
         ureg.require_at(dst)
     ureg.flush(dst)
-    return dst if isinstance(offset, AddrReg) or known(offset) == 0 else must_use(dst[offset])
+    return dst if isinstance(offset, AddrReg | None) or known(offset) == 0 else must_use(dst[offset])
 
 
 @register_instruction
@@ -176,5 +195,5 @@ def store(dst: LocalTensor, src: RegTensor, count: Integer | None = None) -> Non
     same_dtype(dst=dst, src=src)
     builder.store(
         [_first_lanes(src, src.lanes if count is None else count)],
-        (dst.access("dst", [1], align=1), src.read()),
+        (dst.access("dst", [1], dtype=stored_as(dst.dtype), align=1), src.read()),
     )
