@@ -10,9 +10,9 @@ from ...chips import BLOCK
 from ...dtypes import bool_, float16, float32, int32, uint16, uint32, uint64
 from ...errors import CompileError
 from ...formulas import quantisation
-from ...ir.access import ZERO
+from ...ir.access import ONE, ZERO
 from ...ir.arithmetic import cast, const, minimum, where
-from ...ir.builder import let, load, reduce, stateful, store
+from ...ir.builder import let, load, reduce, stateful
 from ...ir.control import branch
 from ...ir.expr import Expr, Value
 from ..core import CoreState, this_core
@@ -31,7 +31,9 @@ from ..define import (
 from ..enums import TPosition
 from ..signatures import Integer, check_argument
 from ..tensors import GlobalTensor, LocalTensor
+from .atomics import store_to_gm
 from .fixpipe_params import (
+    CO2Layout,
     DataCopyCO12DstParams,
     FixpipeConfig,
     FixpipeParamsArch3510,
@@ -102,16 +104,31 @@ class _Copy:
             wanted = f"{source} into {' or '.join(map(str, targets))}"
             raise CompileError(f"{mode.name} turns {wanted}, not {src.dtype} into {dst.dtype}.")
         self.n, self.m, self.dst_stride = map(wide, (params.n_size, params.m_size, params.dst_stride))
+        self.may_be_ragged = isinstance(params, FixpipeParamsV220)
         self.group = wide(params.src_stride * _SIDE)
         self.word, self.scales, self.relu = ZERO, src, const(False, bool_)
 
     def row_major(self, matrices: _Axis) -> None:
-        multiple_of("n_size", self.n, _SIDE)
         within("m_size", self.m, 0, 8192)
         require_apart("dst_stride", self.m, self.dst_stride, self.n)
         require_apart("dst_nd_stride", matrices.extent, matrices.dst_stride, self.n)
-        groups = _Axis(self.n // _SIDE, _SIDE, self.group, _SIDE)
-        self._convert(matrices, _Axis(self.m, self.dst_stride, _SIDE), groups, _Axis(_SIDE, 1, 1, 1))
+        self._plain_matrices(matrices, _Axis(self.m, self.dst_stride, _SIDE), ONE)
+
+    def column_major(self, matrices: _Axis, row_step: Integer) -> None:
+        on_chips("CO2Layout.COLUMN_MAJOR", 3510)
+        require_apart("dst_stride", self.n, self.dst_stride, self.m)
+        require_apart("dst_nd_stride", matrices.extent, matrices.dst_stride, self.m)
+        self._plain_matrices(matrices, _Axis(self.m, 1, wide(row_step) * _SIDE), self.dst_stride)
+
+    def _plain_matrices(self, matrices: _Axis, rows: _Axis, column_pitch: Expr) -> None:
+        """The whole groups of 16 columns, and then any columns that are left."""
+        if not self.may_be_ragged:
+            multiple_of("n_size", self.n, _SIDE)
+        whole, rest = wide(self.n // _SIDE), wide(self.n % _SIDE * self.may_be_ragged)
+        groups = _Axis(whole, _SIDE * column_pitch, self.group, _SIDE)
+        self._convert(matrices, rows, groups, _Axis(_SIDE, column_pitch, 1, 1))
+        last = {"to": whole * groups.dst_stride, "at": whole * self.group, "first_column": whole * _SIDE}
+        branch(rest > 0, lambda: self._convert(matrices, rows, _Axis(rest, column_pitch, 1, 1), **last))
 
     def fractal(self, channel_split: Integer) -> None:
         if self.dst.dtype is float32:
@@ -172,7 +189,7 @@ class _Copy:
             x = quantisation.to_half(y) if dst.dtype is float16 else quantisation.to_byte(y, halves[1])
         else:
             x = where(dropped, 0, x)
-        store(extents([axis.extent for axis in axes]), (target, cast(x, dst.dtype)))
+        store_to_gm(extents([axis.extent for axis in axes]), target, cast(x, dst.dtype))
 
     def _check_scales(self, low: Expr, axes: Sequence[_Axis]) -> None:
         unusable = quantisation.is_unusable(low)
@@ -231,9 +248,15 @@ def _with_scales(
     in_elements = isinstance(params, FixpipeParamsArch3510)
     if in_elements:
         on_chips("FixpipeParamsArch3510", 3510)
-    if config is FixpipeConfig.cfg_row_major:
-        unit = _SIDE if in_elements else _SIDE * _SIDE
-        copy.row_major(_Axis(params.nd_num, params.dst_nd_stride, params.src_nd_stride * unit))
+    unit = _SIDE if in_elements else _SIDE * _SIDE
+    matrices = _Axis(params.nd_num, params.dst_nd_stride, params.src_nd_stride * unit)
+    if config.layout is CO2Layout.ROW_MAJOR:
+        copy.row_major(matrices)
+        return
+    if config.layout is CO2Layout.COLUMN_MAJOR:
+        copy.column_major(
+            matrices, params.src_nz_c0_stride if isinstance(params, FixpipeParamsArch3510) else 1
+        )
         return
     if in_elements:
         multiple_of("dst_stride", copy.dst_stride, BLOCK // dst.dtype.size)

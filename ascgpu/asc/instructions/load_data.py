@@ -22,16 +22,19 @@ from ..define import (
 from ..descriptors import Descriptor, bits
 from ..signatures import Integer
 from ..tensors import LocalTensor, Tensor
-from .image_to_columns import by_image
+from .cube_fill import InitConstValueParams, init_const_value
+from .image_to_columns import IMAGE_FORMS
 from .transfer import Axis, element_of, require_apart, take_path, transfer
 from .types import ON_CUBE
 
 __all__ = [
+    "InitConstValueParams",
     "LoadData2DParams",
     "LoadData2DParamsV2",
     "LoadData2dTransposeParams",
     "LoadData2dTransposeParamsV2",
     "broad_cast_vec_to_mm",
+    "init_const_value",
     "load_data",
     "load_data_with_transpose",
 ]
@@ -45,7 +48,7 @@ class LoadData2DParams(Descriptor):
     """All in fractals. With `addr_mode` the source steps backward."""
 
     start_index: Integer = bits(uint16)
-    repeat_times: Integer = bits(uint8)
+    repeat_times: Integer = bits(uint8, 1)
     src_stride: Integer = bits(uint16)
     sid: Integer = bits(uint8)
     dst_gap: Integer = bits(uint16)
@@ -72,7 +75,7 @@ class LoadData2dTransposeParams(Descriptor):
     """The source is counted in squares, the destination in fractals."""
 
     start_index: Integer = bits(uint16)
-    repeat_times: Integer = bits(uint8)
+    repeat_times: Integer = bits(uint8, 1)
     src_stride: Integer = bits(uint16)
     dst_gap: Integer = bits(uint16)
     dst_frac_gap: Integer = bits(uint16)
@@ -175,7 +178,7 @@ def _by_rectangle(dst: LocalTensor, src: Tensor, params: LoadData2DParamsV2) -> 
     branch(params.if_transpose != 0, transposed, plain)
 
 
-load_data = forms("load_data", None, _by_repeats, _by_rectangle, by_image)
+load_data = forms("load_data", None, _by_repeats, _by_rectangle, *IMAGE_FORMS)
 
 
 @instruction(None)

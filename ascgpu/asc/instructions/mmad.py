@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -21,24 +22,23 @@ from ...dtypes import (
     int32,
     int64,
     uint8,
-    uint16,
 )
 from ...errors import CompileError
 from ...formulas.codes import DECODERS
+from ...formulas.hfloat32 import FRACTION_BITS, round_to_hfloat32
 from ...ir.access import ONE, Access, Memory, Scope
-from ...ir.arithmetic import all_of, cast
-from ...ir.builder import load, product, stateful, store
+from ...ir.arithmetic import all_of, cast, where
+from ...ir.builder import load, product, store
 from ...ir.control import branch
 from ...ir.expr import Expr, Lane, Value, known
 from ..core import this_core
 from ..define import forms, in_memory, same_dtype, supported, wide
-from ..descriptors import Descriptor, bits
 from ..enums import TPosition
-from ..signatures import Integer
 from ..tensors import LocalTensor
+from .mmad_modes import Hf32Mode, MmadParams, set_hf32_mode, set_hf32_trans_mode, set_mm_layout_transform
 from .transfer import Axis
 
-__all__ = ["MmadParams", "mmad"]
+__all__ = ["MmadParams", "mmad", "set_hf32_mode", "set_hf32_trans_mode", "set_mm_layout_transform"]
 
 _FP8 = (float8_e4m3fn, float8_e5m2)
 _TYPES = {
@@ -49,18 +49,8 @@ _TYPES = {
 _SIDE = 16
 
 
-@stateful
-class MmadParams(Descriptor):
-    """C is m x n and the depth is k. Without `cmatrix_init_val` the product is added to C, or to the bias."""
-
-    m: Integer = bits(uint16, high=4095)
-    n: Integer = bits(uint16, high=4095)
-    k: Integer = bits(uint16, high=4095)
-    unit_flag: Integer = bits(uint8, high=3)
-    cmatrix_source: Integer = bits(uint8)
-    cmatrix_init_val: Integer = bits(uint8, 1)
-    is_bias: Integer = bits(uint8)
-    disable_gemv: Integer = bits(uint8)
+Spread = Callable[[LocalTensor, Memory, Expr, Expr], None]
+"""Unfolds a sparse right matrix into a plain one, given the depth and the padded number of columns."""
 
 
 class _Plain(NamedTuple):
@@ -91,7 +81,7 @@ def _unfold(name: str, tensor: LocalTensor, plain: Memory, dtype: DType, along_k
     store([axis.extent for axis in axes], *zip(targets, numbers, strict=False))
 
 
-def _require_room(name: str, tensor: LocalTensor, nbytes: Expr) -> None:
+def require_room(name: str, tensor: LocalTensor, nbytes: Expr) -> None:
     memory = tensor.where
     size = this_core().chip.memories[memory]
     require(
@@ -103,10 +93,28 @@ def _require_room(name: str, tensor: LocalTensor, nbytes: Expr) -> None:
     )
 
 
-def _with_bias(
-    dst: LocalTensor, fm: LocalTensor, filter: LocalTensor, bias: LocalTensor | None, params: MmadParams
+def _round_if_hf32(*matrices: tuple[Memory, Expr]) -> None:
+    """Each plain matrix comes with its number of elements."""
+    mode, arch = Hf32Mode.of_core(), this_core().chip.arch
+
+    def round_in_place() -> None:
+        for memory, elements in matrices:
+            lanes = Access(memory, int32, strides=(ONE,))
+            toward_zero, to_even = (round_to_hfloat32(load(lanes), arch, tie) for tie in (0, None))
+            store([elements], (lanes, where(mode.ties_toward_zero, toward_zero, to_even)))
+
+    if arch in FRACTION_BITS:
+        branch(mode.enabled, round_in_place)
+
+
+def multiply(
+    dst: LocalTensor,
+    fm: LocalTensor,
+    filter: LocalTensor,
+    bias: LocalTensor | None,
+    params: MmadParams,
+    spread: Spread | None = None,
 ) -> None:
-    """With `bias`, a row in the bias table or a matrix in L0C, the product is added to that."""
     for memory, operand in (("L0C", {"dst": dst}), ("L0A", {"fm": fm}), ("L0B", {"filter": filter})):
         in_memory(memory, **operand)
     supported(
@@ -119,11 +127,16 @@ def _with_bias(
         in_memory("BIAS", bias=bias)
     params = params.read()
     m, n, k = map(wide, (params.m, params.n, params.k))
-    branch(all_of(m > 0, n > 0, k > 0), lambda: _multiply(dst, fm, filter, bias, params))
+    branch(all_of(m > 0, n > 0, k > 0), lambda: _multiply(dst, fm, filter, bias, params, spread))
 
 
 def _multiply(
-    dst: LocalTensor, fm: LocalTensor, filter: LocalTensor, bias: LocalTensor | None, params: MmadParams
+    dst: LocalTensor,
+    fm: LocalTensor,
+    filter: LocalTensor,
+    bias: LocalTensor | None,
+    params: MmadParams,
+    spread: Spread | None,
 ) -> None:
     chip, total, per_block = this_core().chip, dst.dtype, BLOCK // fm.dtype.size
     m, n, k, plain = wide(params.m), wide(params.n), wide(params.k), _plain(chip)
@@ -131,12 +144,12 @@ def _multiply(
     per_row = per_block * packed  # numbers in a fractal's row
     m1, n1, k1 = (wide((size + (unit - 1)) // unit) for size, unit in ((m, _SIDE), (n, _SIDE), (k, per_row)))
     pitch, columns = wide(k1 * per_row), wide(n1 * _SIDE)
-    _require_room("fm", fm, m1 * k1 * _SIDE * BLOCK)
-    _require_room("filter", filter, n1 * k1 * _SIDE * BLOCK)
-    _require_room("dst", dst, m1 * n1 * _SIDE * _SIDE * total.size)
+    require_room("fm", fm, m1 * k1 * _SIDE * BLOCK)
+    require_room("dst", dst, m1 * n1 * _SIDE * _SIDE * total.size)
 
     def unfold_matrix() -> None:
-        down, along = (1, m1) if chip.arch == 3510 else (k1, 1)  # Nz or Zz, in fractals
+        padded = k1 + (k1 & 1) * cast(params.k_direction_align != 0, int64) if fm.dtype is float32 else k1
+        down, along = (1, m1) if chip.arch == 3510 else (padded, 1)  # Nz or Zz, in fractals
         rows = Axis(m1, _SIDE * pitch, down * _SIDE * per_block), Axis(_SIDE, pitch, per_block)
         along_row = Axis(k1, per_row, along * _SIDE * per_block), Axis(per_block, packed)
         _unfold("fm", fm, plain.left, total, 1, *rows, *along_row)
@@ -144,9 +157,16 @@ def _multiply(
     def unfold_vector() -> None:
         _unfold("fm", fm, plain.left, total, 1, Axis((k + (packed - 1)) // packed, packed))
 
-    branch((m == 1) & ((params.disable_gemv == 0) | (chip.arch != 3510)), unfold_vector, unfold_matrix)
-    depth = Axis(k1, per_row * columns, per_block * columns), Axis(per_block, packed * columns, 1)
-    _unfold("filter", filter, plain.right, total, columns, *depth, Axis(columns, 1, per_block))
+    is_vector = all_of(m == 1, (params.disable_gemv == 0) | (chip.arch != 3510), spread is None)
+    branch(is_vector, unfold_vector, unfold_matrix)
+    if spread:
+        spread(filter, plain.right, k, columns)
+    else:
+        require_room("filter", filter, n1 * k1 * _SIDE * BLOCK)
+        depth = Axis(k1, per_row * columns, per_block * columns), Axis(per_block, packed * columns, 1)
+        _unfold("filter", filter, plain.right, total, columns, *depth, Axis(columns, 1, per_block))
+    if fm.dtype is float32:
+        _round_if_hf32((plain.left, (m - 1) * pitch + k), (plain.right, k * columns))
     matrices = (plain.product, columns), (plain.left, pitch), (plain.right, columns)
     target, left, right = (Access(memory, total, strides=(each, ONE)) for memory, each in matrices)
     product([m, columns, k], target, left, right)
@@ -176,7 +196,14 @@ def _multiply(
 
 def _without_bias(dst: LocalTensor, fm: LocalTensor, filter: LocalTensor, params: MmadParams) -> None:
     """`dst` in L0C (Nz) is `fm` in L0A (Zz; Nz on dav-3510) times `filter` in L0B (Zn)."""
-    _with_bias(dst, fm, filter, None, params)
+    multiply(dst, fm, filter, None, params)
+
+
+def _with_bias(
+    dst: LocalTensor, fm: LocalTensor, filter: LocalTensor, bias: LocalTensor | None, params: MmadParams
+) -> None:
+    """With `bias`, a row in the bias table or a matrix in L0C, the product is added to that."""
+    multiply(dst, fm, filter, bias, params)
 
 
 mmad = forms("mmad", "M", _without_bias, _with_bias)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from ...dtypes import DType, float16, float32, int32
+from ...formulas.hfloat32 import round_to_hfloat32
 from .. import rules, xp
 from ..lazy.tensor import Tensor
 
@@ -12,9 +13,6 @@ KEEP_DTYPE, ALLOW_FP32_DOWN_PRECISION, USE_FP16, USE_HF32, USE_FP32_ADD = range(
 
 Modes = Mapping[DType, Sequence[int]]
 """For each type, the values that an operator accepts."""
-
-_DROPPED_BITS = 13
-"""HFLOAT32 keeps 10 of float32's 23 fraction bits on Ascend 950."""
 
 
 def operand(x: Tensor, cube_math_type: int, modes: Modes) -> Tensor:
@@ -29,7 +27,5 @@ def operand(x: Tensor, cube_math_type: int, modes: Modes) -> Tensor:
 
 
 def _hfloat32(x: Tensor) -> Tensor:
-    """Rounded to nearest, with ties to even."""
-    bits, unit = xp.reinterpret(x, int32), 1 << _DROPPED_BITS
-    rounded = (bits + (unit // 2 - 1) + (bits >> _DROPPED_BITS & 1)) & -unit
-    return xp.where(xp.isnan(x), x, xp.reinterpret(rounded, float32))
+    """As Ascend 950 has it."""
+    return xp.reinterpret(round_to_hfloat32(xp.reinterpret(x, int32), 3510), float32)

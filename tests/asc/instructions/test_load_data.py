@@ -160,8 +160,8 @@ def test_3d(backend, chip, dtype):
 
     with ascgpu.configure(chip=chip):
         check_cases(by_image, reference, dtype, draw(case, 16), **INTO_A)
-        odd = (0, 0, 0, 0, 4, 4, 4, c0, 16, 0, 0, *[1] * 6)
-        fault(by_image, odd, "param-range", "`channel_size` that is no multiple", dtype, **INTO_A)
+        odd = (0, 0, 0, 0, 4, 4, 3, c0, 16, 0, 0, *[1] * 6)
+        fault(by_image, odd, "param-range", "`channel_size` is 3", dtype, **INTO_A)
 
 
 @asc.jit
