@@ -1,69 +1,11 @@
 """Constants fold through the same formulas that kernels run, so no kernel is needed here."""
 
-import math
-from fractions import Fraction
-
-import ml_dtypes
-import numpy as np
 import pytest
 
 from ascgpu import dtypes
 from ascgpu.formulas.rounding import Rounding, convert_rounded
 from ascgpu.ir.expr import Const, known
-
-_TO_INTEGER = {
-    Rounding.NEAREST_EVEN: round,
-    Rounding.FLOOR: math.floor,
-    Rounding.CEIL: math.ceil,
-    Rounding.HALF_AWAY: lambda x: math.trunc(x + Fraction(1 if x > 0 else -1, 2)),
-    Rounding.TRUNCATE: math.trunc,
-    Rounding.ODD: lambda x: math.floor(x) | (x.denominator > 1),
-}
-
-
-def exactly_rounded(number, dtype, rounding, saturate):
-    """A Python number as `dtype` holds it, by rational arithmetic."""
-    if dtype.is_integer:
-        low, high = dtype.limits
-        if not math.isfinite(number):
-            return 0 if math.isnan(number) else high if number > 0 else low
-        whole = _TO_INTEGER[rounding](Fraction(number))
-        return min(max(whole, low), high) if saturate else (whole - low) % (1 << dtype.bits) + low
-    info, largest = ml_dtypes.finfo(dtype.numpy), dtype.largest
-    if saturate and dtype.size == 2:
-        number = 0.0 if math.isnan(number) else min(max(number, -largest), largest)
-    if number == 0 or not math.isfinite(number):
-        return float(number)
-    exponent = abs(number).bit_length() if isinstance(number, int) else math.frexp(number)[1]
-    unit = Fraction(2) ** (max(exponent - 1, info.minexp) - info.nmant)
-    magnitude = abs(_TO_INTEGER[rounding](Fraction(number) / unit) * unit)
-    inward = Rounding.FLOOR if number > 0 else Rounding.CEIL
-    if magnitude > largest:
-        magnitude = largest if rounding in (inward, Rounding.TRUNCATE, Rounding.ODD) else math.inf
-    return math.copysign(float(magnitude), number)
-
-
-def awkward(dtype, count, seed=0):
-    """Limits, and numbers that are a tie, or next to one, for some narrower type."""
-    rng = np.random.default_rng(seed)
-    word = dtypes.unsigned(dtype.size).numpy
-    bits = rng.integers(0, 1 << dtype.bits, count, word)
-    if dtype.is_integer:
-        special, numbers = [0, 1, *dtype.limits], bits.view(dtype.numpy)
-        numbers[::2] >>= rng.integers(0, dtype.bits, count // 2).astype(dtype.numpy)
-    else:
-        special = [0.0, 0.5, 2.5, 65520.0, 2.0**-25, 2.0**31, 2.0**63, dtype.largest, math.inf, math.nan]
-        special += [-each for each in special]
-        with np.errstate(over="ignore"):
-            bits.view(dtype.numpy)[::2] = rng.standard_normal(count // 2) * 2.0 ** rng.integers(
-                -8, 18, count // 2
-            )
-    kept = rng.choice([1, 4, 9, 12, 17, 20, 25, 36, 54], count)
-    cut = np.maximum(dtype.bits - kept - (0 if dtype.is_integer else 5), 0).astype(word)
-    bits = (bits >> cut << cut) + rng.integers(-1, 2, count).astype(word)
-    with np.errstate(over="ignore"):
-        return np.concatenate([np.array(special, dtype.numpy), bits.view(dtype.numpy)])
-
+from tests.support.rounding import awkward, exactly_rounded
 
 _NUMBERS = (*dtypes.FLOATS, dtypes.int16, dtypes.uint8, dtypes.int32, dtypes.int64, dtypes.uint64)
 

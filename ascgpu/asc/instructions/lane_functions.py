@@ -55,21 +55,17 @@ def maximum(x: Expr, y: Expr) -> Expr:
     """NaN wins, and +0 is above -0."""
     if x.dtype.kind != "float":
         return arithmetic.maximum(x, y)
-    return _extreme(x, y, operator.gt, operator.and_)
+    word = unsigned(x.dtype.size)
+    both = bitcast(x, word) & bitcast(y, word)
+    return bitcast(bitcast(arithmetic.float_maximum(x, y), word) & (both | word.limits[1] >> 1), x.dtype)
 
 
 def minimum(x: Expr, y: Expr) -> Expr:
     if x.dtype.kind != "float":
         return arithmetic.minimum(x, y)
-    return _extreme(x, y, operator.lt, operator.or_)
-
-
-def _extreme(
-    x: Expr, y: Expr, beats: Callable[[Expr, Expr], Expr], of_equals: Callable[[Expr, Expr], Expr]
-) -> Expr:
-    left, right, word = widen(x), widen(y), unsigned(x.dtype.size)
-    either = bitcast(of_equals(bitcast(x, word), bitcast(y, word)), x.dtype)
-    return where(left == right, either, where(beats(left, right) | (left != left), x, y))
+    word = unsigned(x.dtype.size)
+    either = bitcast(x, word) | bitcast(y, word)
+    return bitcast(bitcast(arithmetic.float_minimum(x, y), word) | either & 1 << word.bits - 1, x.dtype)
 
 
 def divide(x: Expr, y: Expr) -> Expr:
@@ -79,7 +75,9 @@ def divide(x: Expr, y: Expr) -> Expr:
 
 def relu(x: Expr) -> Expr:
     """NaN stays, and -0 becomes +0."""
-    return where(x <= 0, 0, x)
+    if x.dtype.kind != "float":
+        return arithmetic.maximum(x, 0)
+    return arithmetic.absolute(arithmetic.float_maximum(x, 0))
 
 
 def leaky_relu(x: Expr, slope: Expr) -> Expr:

@@ -9,13 +9,14 @@ from ...check.require import require
 from ...chips import BLOCK, VECTOR
 from ...dtypes import bool_, int32, int64, uint8, uint64
 from ...errors import CompileError
+from ...formulas.bits import every_nth_bit
 from ...ir.access import ONE, ZERO, Access
 from ...ir.arithmetic import all_of, any_of, cast, const, maximum, minimum, where
 from ...ir.builder import let, load, reduce, stateful, store
 from ...ir.control import branch, count
 from ...ir.expr import Expr, Lane, Value, known
 from ...ir.overlap import may_interfere
-from ..core import CoreState
+from ..core import CoreState, this_core
 from ..define import fit, wide, within
 from ..signatures import Integer
 from ..tensors import LocalTensor
@@ -67,6 +68,8 @@ class Operand(NamedTuple):
     """Both strides are in blocks."""
     follows: bool = False
     """Whether, whatever its type, it just has one element for each of the others', with no gaps."""
+    half: int | None = None
+    """0 or 1, where its elements lie only in that half of each of its blocks."""
 
 
 LaneFunction = Callable[..., Expr]
@@ -78,8 +81,8 @@ def over_count(
 ) -> None:
     """Exactly `number` consecutive elements. The destination comes first among the operands."""
     state = VectorMask.of_core()
-    if not is_set_mask:
-        per_repeat = VECTOR // max(each.tensor.dtype.size for each in operands)
+    if not is_set_mask and this_core().chip.arch != 3510:
+        per_repeat = _Grid(function, operands).per_repeat
         dense = [
             each._replace(repeat_stride=per_repeat * each.tensor.dtype.size // BLOCK) for each in operands
         ]
@@ -87,9 +90,20 @@ def over_count(
         return
     elements = fit("count", number, int32)
     within("count", elements, 0, int32.limits[1])
-    target, *sources = (each.tensor.access(each.name, [1]) for each in operands)
-    store([elements], (target, function(*map(load, sources))))
-    state.initialise()
+    if any(each.half is not None for each in operands):
+        _Grid(function, operands).run_total(wide(maximum(elements, 0)))
+    else:
+        target, *sources = (each.tensor.access(each.name, [1]) for each in operands)
+        store([elements], (target, function(*map(load, sources))))
+    if is_set_mask:
+        state.initialise()
+        return
+    require(
+        ~state.counter_mode | (wide(state.low) == elements),
+        "mask-state-leak",
+        lambda given, counted: f"dav-3510 ignores `is_set_mask` here, and `count` is {given}, not {counted}.",
+        *(elements, state.low),
+    )
 
 
 def over_repeats(
@@ -112,13 +126,8 @@ def over_repeats(
         total = wide(maximum(fit("mask", state.low, int32), 0))
         if counts_each_repeat:
             grid.run_leading(repeats(), total)
-            return
-        whole = wide(total // per_repeat)
-        grid.run_leading(whole, wide(per_repeat))
-        rest = [
-            each._replace(tensor=each.tensor.moved(whole * each.repeat_stride * BLOCK)) for each in operands
-        ]
-        _Grid(function, rest).run_leading(ONE, wide(total % per_repeat))
+        else:
+            grid.run_total(total)
 
     def by_mask() -> None:
         if is_set_mask and not isinstance(mask, Sequence):
@@ -141,6 +150,30 @@ def over_repeats(
     branch(state.counter_mode, by_counter, by_mask)
 
 
+def over_whole_repeats(function: LaneFunction, operands: Sequence[Operand], repeat_times: Integer) -> None:
+    """Every element of each repeat, whatever the mask."""
+    grid = _Grid(function, operands)
+    grid.run_leading(fit("repeat_times", repeat_times, uint8, "repeat-overflow"), wide(grid.per_repeat))
+
+
+def over_repeats_of_pairs(
+    function: LaneFunction, operands: Sequence[Operand], mask: Mask, repeat_times: Integer, is_set_mask: bool
+) -> None:
+    """As `over_repeats`, where each lane is two of the 16-bit elements that the mask counts."""
+    state = VectorMask.of_core()
+    if is_set_mask:
+        if not isinstance(mask, Sequence):
+            within("mask", wide(where(state.counter_mode, 0, wide(mask))), 0, VECTOR // 2)
+        state.set(mask)
+    low, high = state.low, state.high
+    split = where(state.counter_mode, low & 1, ((low ^ low >> 1) | (high ^ high >> 1)) & 0x5555555555555555)
+    require(split == 0, "param-range", "The mask must take both 4-bit elements of a byte, or neither.")
+    halved = every_nth_bit(low, 2) | every_nth_bit(high, 2) << 32
+    state.low = let(where(state.counter_mode, low >> 1, halved), "mask")
+    over_repeats(function, operands, 0, repeat_times, False)
+    state.low = low
+
+
 def _bit_of(low: Expr, high: Expr, element: Expr) -> Expr:
     return (where(element < 64, low, high) >> cast(element & 63, uint64)) & 1 != 0
 
@@ -157,9 +190,20 @@ class _Grid:
         self.widest = max(each.tensor.dtype.size for each in operands if not each.follows)
         self.per_repeat, self.per_block = VECTOR // self.widest, BLOCK // self.widest
 
+    def run_total(self, total: Expr) -> None:
+        """So many elements: whole repeats, and then a part of one."""
+        whole = wide(total // self.per_repeat)
+        self.run_leading(whole, wide(self.per_repeat))
+
+        def after(each: Operand) -> Operand:
+            step = self.per_repeat * each.tensor.dtype.size if each.follows else each.repeat_stride * BLOCK
+            return each._replace(tensor=each.tensor.moved(whole * step))
+
+        _Grid(self.function, list(map(after, self.operands))).run_leading(ONE, wide(total % self.per_repeat))
+
     def run_leading(self, repeats: Expr, leading: Expr) -> None:
         """The first so many elements of each repeat, with no mask where none is needed."""
-        if all(known(each.block_stride) == 1 for each in self.operands):
+        if all(known(each.block_stride) == 1 and each.half is None for each in self.operands):
             self.run(repeats, 1, leading, None)
             return
         blocks = (leading + (self.per_block - 1)) // self.per_block
@@ -186,7 +230,8 @@ class _Grid:
         target, *sources = accesses(ZERO)
         self._check_block_stride(blocks, target)
         # Repeats run in order. They can run as one only where none touches what an earlier one wrote.
-        reads_written = any_of(*(may_interfere(target, source, shape(repeats)) for source in sources))
+        near = [source for source in sources if source.memory is target.memory]
+        reads_written = any_of(*(may_interfere(target, source, shape(repeats)) for source in near))
         together = let(
             (repeats <= 1) | (self._distinct(repeats, blocks, elements) & ~reads_written), "together"
         )
@@ -204,6 +249,9 @@ class _Grid:
         repeat, block = (
             wide(stride) * (BLOCK // size) for stride in (operand.repeat_stride, operand.block_stride)
         )
+        if operand.half is not None:
+            at = first * repeat * size + operand.half * BLOCK // 2
+            return operand.tensor.access(operand.name, [repeat, block, ONE], at=at, mask=mask)
         if size == self.widest or known(operand.block_stride) == 1:
             strides = [repeat, block * size // self.widest, ONE]
             return operand.tensor.access(operand.name, strides, at=first * repeat * size, mask=mask)
@@ -226,7 +274,8 @@ class _Grid:
 
     def _distinct(self, repeats: Expr, blocks: Expr, elements: Value) -> Expr:
         """Whether the repeats write to different blocks."""
-        _, tensor, block_stride, repeat_stride, _ = self.operands[0]
-        block, repeat = wide(block_stride), wide(repeat_stride)
-        used = (blocks * wide(elements) * tensor.dtype.size + (BLOCK - 1)) // BLOCK
+        target = self.operands[0]
+        block, repeat = wide(target.block_stride), wide(target.repeat_stride)
+        size = target.tensor.dtype.size * (1 if target.half is None else 2)
+        used = (blocks * wide(elements) * size + (BLOCK - 1)) // BLOCK
         return any_of(repeat > block * (used - 1), all_of(repeat > 0, block > repeat * (repeats - 1)))
