@@ -19,14 +19,15 @@ class RowTiling(asc.Struct):
 def plan_rows(dtype, rows, width, own_bytes):
     """How many cores to launch, and their tiling.
 
-    `own_bytes(tile_rows, pitch)` is how much UB the kernel needs beyond what `for_each_tile` takes.
+    `own_bytes(tile_rows, pitch, size)` is how much UB the kernel needs beyond what `for_each_tile` takes,
+    for elements of `size` bytes.
     """
     chip, size = chips.BY_NAME[config.requested().chip], dtypes.of(dtype).size
     pitch = -(-width * size // chips.BLOCK) * chips.BLOCK // size
     share = -(-rows // chip.vector_cores)
     tile_rows = max(1, min(TILE_BYTES // (4 * pitch), share))
     elements = tile_rows * pitch
-    free = chip.memories["UB"] - own_bytes(tile_rows, pitch) - (4 * elements if size < 4 else 0)
+    free = chip.memories["UB"] - own_bytes(tile_rows, pitch, size) - (4 * elements if size < 4 else 0)
     buffers = min(2, free // (2 * elements * size))
     if buffers < 1:
         raise ValueError(f"rows of {width} do not fit in the UB of {chip}")

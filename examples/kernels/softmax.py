@@ -36,7 +36,7 @@ def softmax(x: asc.GlobalAddress, y: asc.GlobalAddress, tiling):
 
 def launch(x, y, rows, width):
     """`y = softmax(x)`, for `rows` rows of `width` floats of any of the three types."""
-    cores, tiling = plan_rows(x.dtype, rows, width, lambda tile_rows, _: 2 * tile_rows * 32 + TEMP_BYTES)
+    cores, tiling = plan_rows(x.dtype, rows, width, lambda tile_rows, *_: 2 * tile_rows * 32 + TEMP_BYTES)
     softmax[cores](x, y, tiling)
 
 
