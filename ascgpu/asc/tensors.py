@@ -14,7 +14,7 @@ from ..ir.access import GLOBAL, ZERO, Access, Bounds, Memory, Scope
 from ..ir.arithmetic import cast, const
 from ..ir.builder import current, let, load, stateful, store
 from ..ir.expr import Expr, Value
-from ..ir.merge import Stateful
+from ..ir.merge import Stateful, lookup
 from .address_table import Region
 from .core import this_core
 from .define import checked, fit, in_bytes, instruction, is_on, multiple_of, round_up, runs_on, wide
@@ -62,7 +62,8 @@ class Tensor(Stateful):
 
     def _become(self, other: Tensor) -> None:
         for name in self.fields:
-            setattr(self, name, getattr(other, name))
+            # A field that paths disagree on, such as a shape, is an error only if it is used.
+            setattr(self, name, lookup(current().state, (other, name)))
 
     def _copy(self) -> Self:
         twin = self.blank()

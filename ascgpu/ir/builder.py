@@ -9,13 +9,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Literal, TypeVar, dataclass_transform
 
-from ..dtypes import float32, int32
+from ..dtypes import float32, int32, int64
 from ..errors import CompileError, Location
 from .access import ONE, ZERO, Access, Load, as_shape
-from .arithmetic import as_expr, bitcast, where
+from .arithmetic import as_expr, bitcast, const, where
 from .expr import Const, Expr, Input, Value, Var, known
 from .merge import Key, State, Stateful, Unusable, lookup
-from .statements import Assign, Instruction, Map, Observe, Product, Reduce, Statement, Store
+from .statements import GROUP, Assign, Instruction, Map, Observe, Product, Reduce, Statement, Store
 
 MAX_STATEMENTS = 200_000
 
@@ -114,11 +114,16 @@ def store(shape: Sequence[Value], *stores: tuple[Access, Expr], atomic: bool = F
 
 
 def product(shape: Sequence[Value], target: Access, left: Access, right: Access, adds: Value = False) -> None:
-    """A `Product` of rows, columns and depth. Each matrix is given with two strides: its pitch, and 1."""
-    target = dataclasses.replace(target, strides=(target.strides[0], ONE, ZERO))
-    left = dataclasses.replace(left, strides=(left.strides[0], ZERO, ONE))
-    right = dataclasses.replace(right, strides=(ZERO, ONE, right.strides[0]))
-    emit(Product(as_shape(shape), target, left, right, as_expr(adds)))
+    """A `Product` of rows, columns and depth. Each matrix is given with two strides: its pitch, and 1.
+
+    A target whose groups of columns lie apart has three, with theirs in the middle.
+    """
+    (rows, columns, depth), group = as_shape(shape), const(GROUP, int64)
+    pitch, *between, _ = target.strides
+    target = dataclasses.replace(target, strides=(pitch, *(between or [group]), ONE, ZERO))
+    left = dataclasses.replace(left, strides=(left.strides[0], ZERO, ZERO, ONE))
+    right = dataclasses.replace(right, strides=(ZERO, group, ONE, right.strides[0]))
+    emit(Product(as_shape([rows, columns // GROUP, GROUP, depth]), target, left, right, as_expr(adds)))
 
 
 def _in_order(bits: Expr) -> Expr:

@@ -12,6 +12,8 @@ from .access import Access, Load, Memory
 from .expr import Expr, Input, Var, walk
 
 MAX_REPORTED_VALUES = 7
+GROUP = 16
+"""Columns of a `Product` that lie together."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,12 +115,13 @@ class Reduce(Statement):
 class Product(Statement):
     """A matrix product of float32s or int32s, whose sums may be taken in any order and fused.
 
-    The matrices are row-major and apart. The columns and the pitches are multiples of 16, each matrix starts
-    on 16 bytes, and there is room for the rows to be rounded up to 16. The extra rows may be overwritten.
+    Columns come in groups of 16, each contiguous. `left` and `right` are row-major, and apart from the
+    target. Each group starts on 16 bytes, and there is room for the rows to be rounded up to 16. The target's
+    extra rows may be overwritten.
     """
 
     shape: tuple[Expr, ...]
-    """Rows, columns, depth. Each access has a stride for all three."""
+    """Rows, groups, the 16 columns of a group, and depth. Each access has a stride for all four."""
     target: Access
     left: Access
     right: Access
@@ -127,8 +130,8 @@ class Product(Statement):
 
     @property
     def pitches(self) -> tuple[Expr, ...]:
-        """Elements from one row to the next, in each of the matrices."""
-        return self.target.strides[0], self.left.strides[0], self.right.strides[2]
+        """Elements from one row to the next, in each matrix; then between the target's groups."""
+        return self.target.strides[0], self.left.strides[0], self.right.strides[3], self.target.strides[1]
 
     @property
     def matrices(self) -> tuple[Access, ...]:

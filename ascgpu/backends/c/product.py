@@ -8,7 +8,7 @@ from .syntax import braces
 
 def product_heading(kind: str) -> str:
     matrices = f"{kind} *target, const {kind} *left, const {kind} *right"
-    pitches = "i64 target_pitch, i64 left_pitch, i64 right_pitch"
+    pitches = "i64 target_pitch, i64 left_pitch, i64 right_pitch, i64 group_pitch"
     return f"PRODUCT void {NAME}({matrices}, i32 rows, i32 columns, i32 depth, {pitches}, bool adds)"
 
 
@@ -27,7 +27,7 @@ def in_vector_registers(kind: str) -> list[str]:
         return _unrolled("r", "ROWS", _unrolled("c", width, [line]))
 
     def panels(width: str) -> list[str]:
-        place = "*(Row *)&target[(i + r) * target_pitch + j + 16 * c]"
+        place = "*(Row *)&target[(i + r) * target_pitch + (j / 16 + c) * group_pitch]"
         step = each_sum(
             width, f"sums[r][c] += left[(i + r) * left_pitch + deep + k] * panel[k * {width} + c];"
         )
@@ -63,12 +63,13 @@ def on_threads(kind: str) -> list[str]:
     ]
     block = [
         "const i32 i = block / (columns / 4) * 4, j = block % (columns / 4) * 4;",
+        "const i64 column = j / 16 * group_pitch + j % 16;",
         f"Chunk<{kind}, 4> sums[4] = {{}};",
         *braces(
             "if (adds)",
-            unrolled("r", [f"sums[r] = *(Chunk<{kind}, 4> *)&target[(i + r) * target_pitch + j];"]),
+            unrolled("r", [f"sums[r] = *(Chunk<{kind}, 4> *)&target[(i + r) * target_pitch + column];"]),
         ),
         *_over("k", "depth", step),
-        *unrolled("r", [f"*(Chunk<{kind}, 4> *)&target[(i + r) * target_pitch + j] = sums[r];"]),
+        *unrolled("r", [f"*(Chunk<{kind}, 4> *)&target[(i + r) * target_pitch + column] = sums[r];"]),
     ]
     return braces("for (i32 block = THREAD; block < (rows + 3) / 4 * (columns / 4); block += THREADS)", block)

@@ -156,7 +156,8 @@ class _Renderer:
         kind = "f32" if statement.target.dtype.kind == "float" else "u32"  # which wraps
         name = self._function(statement, braces(product_heading(kind), self.dialect.product_loops(kind)))
         pointers = (f"({kind} *)({self._address(each, write)})" for each in statement.matrices)
-        numbers = map(write, (*statement.shape, *statement.pitches, statement.adds))
+        rows, groups, group, depth = statement.shape
+        numbers = map(write, (rows, groups * group, depth, *statement.pitches, statement.adds))
         return f"{name}({', '.join([*pointers, *numbers])})"
 
     def _function(self, statement: ir.Statement, lines: list[str]) -> str:

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from ...ir.expr import Apply, Input, Var, known, walk
-from ...ir.statements import Map, Product, Reduce
+from ...ir.statements import GROUP, Map, Product, Reduce
 from .groups import Group, agreed, uniform
 from .script import Script, formula
-from .storage import Here, Memories
+from .storage import Here, Lanes, Memories
 
 Action = Callable[[Group, Memories], None]
 _REDUCTIONS: dict[str, Callable[..., Any]] = {"any": np.any, "minimum": np.min, "maximum": np.max}
@@ -88,25 +88,35 @@ def reducer(statement: Reduce) -> Action:
 
 
 def multiplier(statement: Product) -> Action:
-    scalars, one = formula(*statement.shape, *statement.pitches, statement.adds), np.int64(1)
+    scalars = formula(*statement.shape, *statement.pitches, statement.adds)
     places = [formula(each.base, each.offset) for each in statement.matrices]
 
     def act(group: Group, memories: Memories) -> None:
-        rows, columns, depth, *pitches, adds = map(agreed, scalars(group.values, None))
-        if min(rows, columns) <= 0:
+        rows, groups, _, depth, *pitches, group_pitch, adds = map(agreed, scalars(group.values, None))
+        if min(rows, groups) <= 0:
             return
-        shapes = (rows, columns), (rows, max(depth, 0)), (max(depth, 0), columns)
-        starts = [place(group.values, None) for place in places]
-        target, left, right = (
-            Here(memories, group.cores, shape).lanes(matrix, base, offset, [np.int64(pitch), one], None, None)
-            for matrix, (base, offset), shape, pitch in zip(
-                statement.matrices, starts, shapes, pitches, strict=True
+
+        def matrix(which: int, shape: tuple[int, ...], *between: int) -> Lanes:
+            (base, offset), strides = (
+                places[which](group.values, None),
+                np.array([pitches[which], *between, 1]),
             )
+            here = Here(memories, group.cores, shape)
+            return here.lanes(statement.matrices[which], base, offset, list(strides), None, None)
+
+        target = matrix(0, (rows, groups, GROUP), group_pitch)
+        left, right = (
+            matrix(1, (rows, max(depth, 0))).read(),
+            matrix(2, (max(depth, 0), groups * GROUP)).read(),
         )
         if statement.target.dtype.kind == "float":
-            result = left.read() @ right.read()
+            result = left @ right
         else:  # BLAS has no integers, and float64 holds these sums exactly
-            result = (left.read().astype(np.float64) @ right.read().astype(np.float64)).astype(np.int64)
-        target.write(target.read() + result if adds else result)
+            result = (left.astype(np.float64) @ right.astype(np.float64)).astype(np.int64).astype(np.int32)
+        result = result.reshape(-1, *target.shape)
+        if adds:
+            target.write_result(np.add, (target.read(), result))
+        else:
+            target.write(result)
 
     return act
