@@ -20,9 +20,10 @@ TEMP_BYTES = 8 * 1024
 @asc.jit
 def softmax_tile(dst, src, rows, tiling, sums, maxima, temp):
     padded, real = asc.array(asc.uint32, [rows, tiling.pitch]), asc.array(asc.uint32, [rows, tiling.width])
-    src.set_shape_info(asc.ShapeInfo(padded, real))
+    tile = src[0:]
+    tile.set_shape_info(asc.ShapeInfo(padded, real))
     # A tiling that does not match the shape is worked out again, so an empty one will do.
-    asc.adv.softmax(dst, sums, maxima, src, asc.adv.SoftmaxTiling(), temp)
+    asc.adv.softmax(dst, sums, maxima, tile, asc.adv.SoftmaxTiling(), temp)
 
 
 @asc.jit
