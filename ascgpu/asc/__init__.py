@@ -66,6 +66,7 @@ from .instructions.vector_indexed import *
 from .instructions.vector_moves import *
 from .instructions.vector_reduce import *
 from .kernel import jit
+from .matmul_enums import *
 from .pointers import GlobalAddress
 from .shapes import DataFormat, ShapeInfo, get_shape_size
 from .struct import Field, Struct, StructField
