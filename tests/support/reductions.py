@@ -20,9 +20,10 @@ def tree_sum(values, add=np.add):
 
 
 def saturating_add(left, right):
-    if left.dtype != np.float16:
+    """Only dav-2002 starts in the mode that saturates."""
+    if left.dtype != np.float16 or arch() != 2002:
         return left + right
-    return np.clip(left.astype(np.float32) + right.astype(np.float32), -65504, 65504).astype(np.float16)
+    return np.nan_to_num(left + right)
 
 
 def chip_sum(values):

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from ...check.require import require
 from ...chips import VECTOR
-from ...dtypes import DType, float16, float32, int16, int32, int64, uint16, uint32, uint64, unsigned
+from ...dtypes import DType, int16, int32, int64, uint16, uint32, uint64, unsigned
 from ...errors import CompileError
 from ...ir.access import ONE, ZERO
 from ...ir.arithmetic import all_ones, bitcast, cast, const, maximum, minimum, where
@@ -22,10 +22,10 @@ from .ordering import key_of, number_of
 from .reduced_repeats import Repeats
 from .repeats import Mask, VectorMask
 from .trees import MAX, MIN, SATURATING_SUM, Fold, fold_rows, require_room, rows_of, unchecked
+from .types import HALF_FLOAT, Types, everywhere
 
-FLOATS = (float16, float32)
-EXTREME_TYPES = {2002: FLOATS, 2201: FLOATS, 3510: (*FLOATS, int16, uint16, int32, uint32)}
-_SUM_TYPES = {**EXTREME_TYPES, 3510: (*FLOATS, int32, uint32)}
+EXTREME_TYPES = everywhere(HALF_FLOAT, int16, uint16, int32, uint32)
+_SUM_TYPES = everywhere(HALF_FLOAT, int32, uint32)
 _SHORT_BYTES = 1024
 """On dav-3510 a count of no more than this is summed down its columns first."""
 
@@ -46,7 +46,7 @@ def _bits(value: Expr) -> Expr:
 def _read(bits: Expr, dtype: DType, absent_on: int) -> Expr:
     chip = this_core().chip
     require(chip.arch != absent_on, "param-range", f"{chip} does not keep this result.")
-    if dtype not in FLOATS:
+    if dtype not in HALF_FLOAT:
         raise CompileError(f"`dtype` must be float16 or float32, not {dtype}.")
     return bitcast(cast(bits, unsigned(dtype.size)), dtype)
 
@@ -64,9 +64,7 @@ def get_reduce_repeat_max_min_spr(dtype: DType) -> tuple[Expr, Expr]:
     return _read(results.extreme, dtype, absent_on=3510), _read(results.place, dtype, absent_on=3510)
 
 
-def _check(
-    types: Mapping[int, Sequence[DType]], counts: bool, dst: LocalTensor, src: LocalTensor, tmp: LocalTensor
-) -> None:
+def _check(types: Types, counts: bool, dst: LocalTensor, src: LocalTensor, tmp: LocalTensor) -> None:
     in_memory("UB", dst=dst, src=src, shared_tmp_buffer=tmp)
     types = {**types, 3510: (*types[3510], int64, uint64)} if counts else types
     supported(same_dtype(dst=dst, src=src, shared_tmp_buffer=tmp), types)

@@ -11,17 +11,17 @@ from typing import NamedTuple
 
 from ...check.kinds import Severity
 from ...check.require import require
-from ...dtypes import DType, float16, float32, int64, uint32
-from ...formulas.basic import clamp
+from ...dtypes import DType, int64, uint32
 from ...formulas.bits import leading_zeros
 from ...ir import arithmetic
 from ...ir.access import ONE, ZERO, Access
-from ...ir.arithmetic import cast, const, maximum, minimum, where, widen
+from ...ir.arithmetic import cast, const, maximum, minimum, where
 from ...ir.builder import load, store
 from ...ir.control import branch, count
 from ...ir.expr import Expr, Value
 from ..define import wide
 from ..tensors import SCRATCH_BYTES, LocalTensor, scratch
+from .saturation import saturated
 
 
 class Fold(NamedTuple):
@@ -34,13 +34,6 @@ class Fold(NamedTuple):
         return const({1: lowest, 0: 0, -1: highest}[self.direction], dtype)
 
 
-def _saturating_add(left: Expr, right: Expr) -> Expr:
-    if left.dtype is not float16:
-        return left + right
-    limit = const(float16.largest, float32)
-    return cast(clamp(widen(left) + widen(right), -limit, limit), float16)
-
-
 def _extreme(name: str, left: Expr, right: Expr) -> Expr:
     result: Expr = getattr(arithmetic, name if left.dtype.is_integer else f"float_{name}")(left, right)
     return result
@@ -48,8 +41,8 @@ def _extreme(name: str, left: Expr, right: Expr) -> Expr:
 
 SUM = Fold(operator.add)
 """Each partial sum is rounded to the values' type."""
-SATURATING_SUM = Fold(_saturating_add)
-"""As `SUM`, but a partial sum of float16s stops at the largest finite one."""
+SATURATING_SUM = Fold(lambda left, right: saturated(left + right))
+"""As `SUM`, but each partial sum of float16s saturates if the core is in that mode."""
 MAX = Fold(partial(_extreme, "maximum"), 1)
 """NaN wins. Of two zeros, either may."""
 MIN = Fold(partial(_extreme, "minimum"), -1)
@@ -126,9 +119,11 @@ def doublings(number: Expr) -> Expr:
     return wide(32 - leading_zeros(cast(maximum(number - 1, 0), uint32)))
 
 
-def unchecked(tensor: LocalTensor, strides: Sequence[Value], first: Value = 0) -> Access:
+def unchecked(
+    tensor: LocalTensor, strides: Sequence[Value], first: Value = 0, index: Expr | None = None
+) -> Access:
     """An access to scratch memory, from element `first`, that the caller has made sure of room for."""
-    return replace(tensor.access("", strides, at=wide(first) * tensor.dtype.size), bounds=None)
+    return replace(tensor.access("", strides, at=wide(first) * tensor.dtype.size, index=index), bounds=None)
 
 
 def require_room(fits: Expr) -> None:

@@ -22,7 +22,6 @@ from .reduced_repeats import Repeats
 from .repeats import Mask
 from .total_reduce import (
     EXTREME_TYPES,
-    FLOATS,
     find_extreme,
     get_reduce_repeat_max_min_spr,
     get_reduce_repeat_sum_spr,
@@ -31,6 +30,7 @@ from .total_reduce import (
     reduce_sum,
 )
 from .trees import MAX, MIN, SATURATING_SUM, Fold, unchecked
+from .types import HALF_FLOAT
 
 __all__ = [
     "ReduceOrder",
@@ -103,7 +103,7 @@ def _by_groups(fold: Fold, dst: LocalTensor, repeats: Repeats, group: int, dst_r
 
 def _check_floats(dst: LocalTensor, src: LocalTensor) -> None:
     in_memory("UB", dst=dst, src=src)
-    supported(same_dtype(dst=dst, src=src), FLOATS)
+    supported(same_dtype(dst=dst, src=src), HALF_FLOAT)
 
 
 def _block_reduce(name: str, fold: Fold) -> Callable[..., None]:

@@ -165,12 +165,20 @@ def sum_in_place(ub, gm, mask, repeats, at):
     asc.whole_reduce_sum(ub[at:], ub, mask, repeats, 1, 1, 8)
 
 
-def test_a_partial_sum_of_halves_stops_at_the_largest(interpreted):
+@asc.jit
+def sum_in_mode(ub, gm, saturates):
+    asc.set_saturation_flag(saturates, asc.SaturationMode.FLOAT)
+    sum_in_place(ub, gm, 4, 1, 0)
+    asc.set_saturation_flag(False, asc.SaturationMode.FLOAT)
+
+
+def test_each_partial_sum_of_halves_saturates_in_that_mode(interpreted):
     def prepare(ub, gm, *case):
         ub[:4] = 40000, 40000, -32768, -1024
 
-    _, (after, _) = run_cases(sum_in_place, np.float16, [(4, 1, 0)], prepare)
-    assert after[0, 0] == 65504 - 32768 - 1024
+    with ascgpu.configure(chip="dav-2201"):
+        _, (after, _) = run_cases(sum_in_mode, np.float16, [(0,), (1,)], prepare)
+    assert after[:, 0].tolist() == [np.inf, 65504 - 32768 - 1024]
 
 
 @asc.jit
