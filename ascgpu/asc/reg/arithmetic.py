@@ -16,6 +16,7 @@ from ...dtypes import (
     uint32,
     uint64,
 )
+from ...formulas.rounding import convert_rounded
 from ...ir.arithmetic import absolute, cast, const
 from ...ir.builder import store
 from ...ir.expr import Expr
@@ -37,9 +38,9 @@ def _bounded(function: LaneFunction) -> LaneFunction:
 
 
 def _fused(x: Expr, factor: Expr, term: Expr) -> Expr:
-    """A float's product is exact in a type twice as wide, and is not rounded before the sum."""
-    wide = {float32: float64, float16: float32, bfloat16: float32}.get(x.dtype, x.dtype)
-    return saturated(cast(cast(x, wide) * cast(factor, wide) + cast(term, wide), x.dtype))
+    """A product of floats is exact in float64, and so is not rounded before the sum."""
+    wide = float64 if x.dtype.kind == "float" else x.dtype
+    return saturated(convert_rounded(cast(x, wide) * cast(factor, wide) + cast(term, wide), x.dtype))
 
 
 def _carrying(subtracts: bool) -> tuple[Callable[..., None], Callable[..., None]]:

@@ -25,7 +25,8 @@ from ...dtypes import (
     uint32,
     unsigned,
 )
-from ...formulas.codes import DECODERS
+from ...formulas.basic import Array
+from ...formulas.codes import DECODERS, to_float8, to_hifloat8, to_int4x2
 from ...formulas.rounding import Rounding, convert_rounded, round_to_integral
 from ...ir import arithmetic
 from ...ir.arithmetic import bitcast, maximum, minimum, where, widen
@@ -37,7 +38,6 @@ from ..signatures import Number, check_argument
 from ..status import partly
 from .arithmetic import FLOATS
 from .elementary import flushed
-from .encodings import to_float8, to_hifloat8
 from .lanewise import blend, check, scalar_for, write_active
 from .masks import MaskReg
 from .registers import (
@@ -49,7 +49,7 @@ from .registers import (
     register_instruction,
     stored_as,
 )
-from .special import Control
+from .special import Control, cast_saturates
 
 RegLayout = enum.Enum("RegLayout", "UNKNOWN ZERO ONE TWO THREE", start=-1)
 SatMode = enum.Enum("SatMode", "UNKNOWN NO_SAT SAT", start=-1)
@@ -126,30 +126,29 @@ def _relayed(
     dst.write(blend(active, arithmetic.cast(result, word) << 8 * write_at))
 
 
-def _converted(x: Expr, source: DType, target: DType, trait: CastTrait) -> Expr:
+def _converted(x: Expr, source: DType, target: DType, trait: CastTrait) -> Array:
     """For int4x2, the other side is a uint32 that holds two elements."""
-    control, rounding = Control.of_core(), ROUNDINGS.get(trait.round_mode, Rounding.NEAREST_EVEN)
-    saturate = control.saturates(not (target.is_integer or target is int4x2), trait.sat_mode is SatMode.SAT)
+    rounding = ROUNDINGS.get(trait.round_mode, Rounding.NEAREST_EVEN)
+    saturate = cast_saturates(not (target.is_integer or target is int4x2), trait.sat_mode is SatMode.SAT)
     if source is int4x2:
         low, high = (bitcast(arithmetic.cast(each, target), uint16) for each in DECODERS[int4x2](x))
         return arithmetic.cast(low, uint32) | arithmetic.cast(high, uint32) << 16
     if target is int4x2:
         halves = (bitcast(arithmetic.cast(each, uint16), source) for each in (x, x >> 16))
-        low, high = (_to_int4(each, rounding, saturate) for each in halves)
-        return low | high << 4
+        return to_int4x2(*(_to_int4(each, rounding, saturate) for each in halves))
     if source.kind == "code":
         return arithmetic.cast(DECODERS[source](x)[0], target)
     if target is hifloat8:
-        return to_hifloat8(x, trait.round_mode is RoundMode.CAST_HYBRID, saturate)
+        return to_hifloat8(x, saturate, trait.round_mode is RoundMode.CAST_HYBRID)
     if target.kind == "code":
-        return to_float8(x, target, saturate, control.nan_stays)
+        return to_float8(x, target, saturate & (~Control.of_core().nan_stays | (x == x)))
     return convert_rounded(x, target, rounding, saturate=_FIXED_SATURATION.get((source, target), saturate))
 
 
 def _to_int4(x: Expr, rounding: Rounding, saturate: Expr) -> Expr:
     whole = convert_rounded(x, int32, rounding, saturate=True)
     limited = saturate | (arithmetic.absolute(x) == math.inf if x.dtype.kind == "float" else False)
-    return arithmetic.cast(where(limited, minimum(maximum(whole, -8), 7), whole), uint8) & 15
+    return where(limited, minimum(maximum(whole, -8), 7), whole)
 
 
 @partly("not the 4-bit floats or e8m0, which have no dtype here")
