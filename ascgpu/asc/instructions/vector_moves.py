@@ -21,10 +21,10 @@ __all__ = ["CopyRepeatParams", "copy", "gather"]
 class CopyRepeatParams(Descriptor):
     """Strides in blocks, from start to start: between a repeat's blocks, then between repeats."""
 
-    dst_stride: Integer = bits(uint16, 1)
-    src_stride: Integer = bits(uint16, 1)
-    dst_repeat_size: Integer = bits(uint16, 8, high=4095)
-    src_repeat_size: Integer = bits(uint16, 8, high=4095)
+    dst_stride: Integer = bits(uint16)
+    src_stride: Integer = bits(uint16)
+    dst_repeat_size: Integer = bits(uint16, high=4095)
+    src_repeat_size: Integer = bits(uint16, high=4095)
 
 
 @instruction("V")
@@ -81,8 +81,8 @@ def _gather_repeats(
     dst_rep_stride: Integer,
 ) -> None:
     pick, stride = _picker(dst, src, src_offset, src_base), fit("dst_rep_stride", dst_rep_stride, uint16)
-    operands = [Operand("dst", dst, 1, stride), Operand("src_offset", src_offset, follows=True)]
-    over_repeats(pick, operands, mask, repeat_times, True)
+    offsets = Operand("src_offset", src_offset, 1, 8 * uint32.size // dst.dtype.size, follows=True)
+    over_repeats(pick, [Operand("dst", dst, 1, stride), offsets], mask, repeat_times, True)
 
 
 gather = forms("gather", "V", _gather_count, _gather_repeats)

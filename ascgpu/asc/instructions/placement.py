@@ -1,0 +1,48 @@
+"""Where the blocks of an instruction that rearranges UB may land."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ...check.require import require
+from ...ir.access import ONE, ZERO
+from ...ir.arithmetic import absolute, all_of, maximum, where
+from ...ir.control import count
+from ...ir.expr import Expr, Value, known
+from ..define import wide
+from ..tensors import LocalTensor
+
+
+def are_distinct(*axes: tuple[Value, Value]) -> Expr:
+    """Whether no two points meet, since each stride clears the smaller ones. An axis is (extent, stride)."""
+    extents = [wide(extent) for extent, _ in axes]
+    strides = [wide(absolute(wide(stride))) for _, stride in axes]
+
+    def clears(axis: int) -> Expr:
+        spanned = ZERO
+        for other, (extent, stride) in enumerate(zip(extents, strides, strict=True)):
+            if other != axis:
+                spanned += where(stride <= strides[axis], (extent - 1) * stride, 0)
+        return (extents[axis] <= 1) | (strides[axis] > spanned)
+
+    return all_of(*map(clears, range(len(axes))))
+
+
+def in_order(repeats: Expr, together: Expr, turn: Callable[[Expr, Expr], None]) -> None:
+    """Call `turn(first, how_many)` once if the repeats may go `together`, or else for each of them."""
+    together = together | (repeats <= 1)
+    if known(together):
+        turn(ZERO, repeats)
+    else:
+        step = wide(where(together, maximum(repeats, 1), ONE))
+        count(ZERO, repeats, step, lambda first, _: turn(first, step), "repeat")
+
+
+def require_separate(dst: LocalTensor, src: LocalTensor, nbytes: Value) -> None:
+    """Refuse operands that share any of their first so many bytes."""
+    require(
+        absolute(dst.start - src.start) >= wide(nbytes),
+        "operand-overlap",
+        lambda to, at: f"This cannot work in place, but `dst` at byte {to} overlaps the source at byte {at}.",
+        *(dst.start, src.start),
+    )
