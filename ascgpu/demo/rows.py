@@ -24,15 +24,14 @@ def plan_rows(dtype, rows, width, own_bytes):
     """
     chip, size = chips.BY_NAME[config.requested().chip], dtypes.of(dtype).size
     pitch = -(-width * size // chips.BLOCK) * chips.BLOCK // size
-    share = -(-rows // chip.vector_cores)
-    tile_rows = max(1, min(TILE_BYTES // (4 * pitch), share))
+    tile_rows = max(1, TILE_BYTES // (4 * pitch))
     elements = tile_rows * pitch
     free = chip.memories["UB"] - own_bytes(tile_rows, pitch, size) - (4 * elements if size < 4 else 0)
     buffers = min(2, free // (2 * elements * size))
     if buffers < 1:
         raise ValueError(f"rows of {width} do not fit in the UB of {chip}")
     tiling = RowTiling(rows=rows, width=width, pitch=pitch, tile_rows=tile_rows, buffers=buffers)
-    return max(1, min(rows, chip.vector_cores)), tiling
+    return max(1, min(-(-rows // tile_rows), chip.vector_cores)), tiling
 
 
 @asc.jit

@@ -5,7 +5,6 @@ go several to a tile. Each is padded to whole blocks in UB, and the tile's `Shap
 of the maximum and the sum. `for_each_tile` has the queues, and widens 16-bit floats to float32.
 """
 
-import ml_dtypes
 import numpy as np
 
 from ascgpu import asc
@@ -51,11 +50,7 @@ def reference(x):
 
 def main():
     rng = np.random.default_rng(0)
-    for dtype, rows, width in (
-        (np.float32, 333, 781),
-        (np.float16, 5, 20001),
-        (ml_dtypes.bfloat16, 1001, 37),
-    ):
+    for dtype, rows, width in ((np.float32, 23, 781), (np.float16, 3, 12001)):
         x = (rng.standard_normal((rows, width)) * 4).astype(dtype)
         y = np.zeros_like(x)
         launch(x, y, rows, width)

@@ -63,7 +63,7 @@ def check_functions(names, dtype):
     assert_same_bits(after[:, COUNT:], before[:, COUNT:])
     for name, row in zip(names, after[1:], strict=True):
         with np.errstate(all="ignore"):
-            print(name)
+            print(name)  # a failure shows which it was
             assert_accurate(row[:COUNT], REFERENCES[name](before[0, :COUNT].astype(np.float64)))
 
 

@@ -24,7 +24,7 @@ def test_from_one_column_to_as_many_as_fit(interpreted, name, dtype, chip):
         assert_close(y, example["reference"](*inputs), atol=1e-7)
 
     with ascgpu.configure(chip=chip):
-        check(130, 1)
+        check(1030, 1)
         check(130, 4100)  # several tiles on each core
         fits, too_wide = 4100, 1 << 16
         while too_wide - fits > 1:
