@@ -99,6 +99,7 @@ class Matmul(Batches):
             ):
                 raise CompileError(f"With `local_c_matrix`, C must be {total} in CO1, in the format NZ.")
         self.runs_ahead = ~sync
+        branch(self.restarts, self._rewind)
         self._step(self.job, partial_sum, kept_in)
 
     @checked

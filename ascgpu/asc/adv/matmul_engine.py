@@ -104,15 +104,15 @@ class Engine:
         message = "A bias is set, but the tiling's `is_bias` is 0."
         require(job.allows_bias | ~job.bias.is_set, "param-range", message)
         for axis, size in zip("mnk", job.single, strict=True):
-            within(f"single_core_{axis}", size, 1, int32.limits[1])
+            within(f"single_core_{axis}", size, 1, int32.limits[1], Severity.FATAL)
         m, n, k = job.single
         b_k = wide(where(job.sparse_index.is_set, k // 2, k))
-        for factor, matrix, shape, side, count_ in (
+        for factor, matrix, shape, side, matrices in (
             (job.a, inputs.a, (m, k), "m", copies[0]),
             (job.b, inputs.b, (b_k, n), "n", copies[1]),
         ):
             alone = partial(within, f"single_core_{side}", getattr(job.single, side), 1, 1, Severity.FATAL)
-            branch(factor.is_number, alone, partial(self._check_factor, matrix, *shape, count_))
+            branch(factor.is_number, alone, partial(self._check_factor, matrix, *shape, matrices))
         if self.types.a.format is CubeFormat.VECTOR:
             within("single_core_m", m, 1, 1)
 

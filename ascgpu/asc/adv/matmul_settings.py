@@ -29,7 +29,7 @@ from .matmul_matrices import NO, YES
 from .matmul_tiling import UNSET, MatmulApiStaticTiling, TCubeTiling
 from .matmul_types import MatmulType, Types
 
-_NO_COPY_TO_L1 = "in a mixed kernel, an operand that is copied from GM straight to L1 is not implemented"
+_NO_COPY_TO_L1 = "an operand in L1 is refused in a mixed kernel that has cube work, such as GM to L1"
 _NO_CALLBACKS = "only a copy callback reads it, and a kernel cannot give one"
 
 
@@ -59,6 +59,8 @@ class Settings(Stateful):
     is_registered: Expr
     turn: Expr
     """The number of the block that `iterate` comes to next."""
+    restarts: Expr
+    """Whether it starts from the first instead, because an operand or a shape has been set."""
     started: Job
     """The job as it was at the last product, of which `block` is in the sums."""
     block: Block
@@ -100,7 +102,7 @@ class Settings(Stateful):
         self._rewind()
 
     def _rewind(self) -> None:
-        self.turn, self.cached, self.is_fresh = ZERO, ZERO, NO
+        self.turn, self.cached, self.is_fresh, self.restarts = ZERO, ZERO, NO, NO
 
     def _change(self, **changes: Any) -> None:
         self.job = self.job._replace(**changes)
@@ -134,20 +136,14 @@ class Settings(Stateful):
         if tensor.where == "UB":
             runs_on("vector")
         core = this_core()
-        if (
-            tensor.where == "L1"
-            and core.side == "vector"
-            and core.chip.arch != 2002
-            and "cube" in core.sides_used
-        ):
-            raise Refusal(
-                "wrong-position", f"{_NO_COPY_TO_L1}; copy it through UB, or use matmul_cube_only=True."
-            )
+        cube_work_lost = core.side == "vector" and core.chip.arch != 2002 and "cube" in core.sides_used
+        if tensor.where == "L1" and cube_work_lost:
+            raise Refusal("wrong-position", f"{_NO_COPY_TO_L1}; go through UB, or use matmul_cube_only=True.")
         return _snapshot(tensor)
 
     def _set_tiling(self, tiling: TCubeTiling | MatmulApiStaticTiling) -> None:
         self.job = with_tiling(self.job, tiling, self.static or self.config, self.types)
-        self._rewind()
+        self.restarts = YES
 
     def _register(self, tiling: TCubeTiling | None) -> None:
         self.is_registered = YES
@@ -170,14 +166,14 @@ class Settings(Stateful):
             self._taken(name.upper(), tensor, kind), getattr(self.job, name).number, YES, NO, transposed
         )
         self._change(**{name: factor})
-        self._rewind()
+        self.restarts = YES
 
     def _set_number(self, name: str, scalar: Number) -> None:
         dtype = getattr(self.types, name).dtype
         supported(dtype, dict.fromkeys((2201, 3510), (float16, float32)))
         number = let(cast(cast(scalar, dtype), float32))
         self._change(**{name: Factor(getattr(self.job, name).tensor, number, YES, YES)})
-        self._rewind()
+        self.restarts = YES
 
     def _a_tensor(self, tensor: Tensor, transpose: Integer = False) -> None:
         """A is M x K, or K x M if it is transposed."""
@@ -225,7 +221,7 @@ class Settings(Stateful):
     def _set_share(self, **sizes: Integer) -> None:
         pairs = zip((fit(name, size, int32) for name, size in sizes.items()), self.job.single, strict=True)
         self._change(single=Sizes(*(wide(where(new == UNSET, old, new)) for new, old in pairs)))
-        self._rewind()
+        self.restarts = YES
 
     @instruction("S")
     def set_org_shape(
