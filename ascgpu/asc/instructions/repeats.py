@@ -192,7 +192,14 @@ class _Grid:
 
     def run_total(self, total: Expr) -> None:
         """So many elements: whole repeats, and then a part of one."""
-        whole = wide(total // self.per_repeat)
+        most = this_core().memories["UB"].size
+        require(
+            total <= most,
+            "param-range",
+            lambda given: f"The count is {given}, which is more elements than UB has bytes.",
+            total,
+        )
+        whole = wide(minimum(total, most) // self.per_repeat)
         self.run_leading(whole, wide(self.per_repeat))
 
         def after(each: Operand) -> Operand:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import enum
 
-from ...dtypes import DType, bool_
+from ...dtypes import DType, bool_, float16
 from ...formulas.rounding import Rounding, convert_rounded, finite
 from ...ir.arithmetic import cast, const, where
 from ...ir.builder import let, stateful
@@ -33,8 +33,8 @@ class Saturation(CoreState):
 
 
 def saturated(result: Expr) -> Expr:
-    """The result of arithmetic, as the core's mode leaves it."""
-    if not result.dtype.is_narrow_float:
+    """The result of arithmetic, as the core's mode leaves it. Only float16 is subject to that."""
+    if result.dtype is not float16:
         return result
     return where(Saturation.of_core().floats, finite(result, result.dtype.largest), result)
 

@@ -10,7 +10,7 @@ from ...errors import CompileError
 from ...formulas import quantisation
 from ...formulas.rounding import convert_rounded
 from ...ir.arithmetic import bitcast, cast, const
-from ...ir.builder import let, load, stateful, store
+from ...ir.builder import current, let, load, stateful, store
 from ...ir.expr import Expr
 from ...ir.merge import Stateful
 from ..core import CoreState
@@ -81,6 +81,7 @@ def _set_table(vdeq: LocalTensor, vdeq_info: VdeqInfo) -> None:
     """Or 16 of each, which are packed into `vdeq`, 16 uint64s that `cast_deq` reads."""
     in_memory("UB", vdeq=vdeq)
     supported(vdeq.dtype, [uint64])
+    current().pipe = "V"  # documented kernels put no flag between this and `cast_deq`
     for index, each in enumerate(zip(vdeq_info.scale, vdeq_info.offset, vdeq_info.sign_mode, strict=True)):
         store((), (vdeq.access("vdeq", at=index * uint64.size), _word(*each)))
     _DeqScale.of_core().set(_TABLE, vdeq.start)

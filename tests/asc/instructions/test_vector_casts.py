@@ -339,7 +339,7 @@ def dequantising_kernel(dtype, by_table, half_block):
             )
         else:
             asc.set_deq_scale(SCALES[7], OFFSETS[7], signed)
-        asc.pipe_barrier(asc.PipeID.PIPE_ALL)
+        asc.pipe_barrier(asc.PipeID.PIPE_V)
         params = asc.UnaryRepeatParams(*strides)
         if way == 0:
             asc.cast_deq(dst, src, low, is_vec_deq=by_table, half_block=half_block)
