@@ -64,8 +64,8 @@ def by_32(ub, gm, repeats):
     asc.sort32(at(ub, HALF), ub, indices_at(ub, 2048), repeats)
 
 
-@pytest.mark.parametrize("dtype", [np.float32, pytest.param(np.float16, marks=pytest.mark.slow)])
-def test_sort32_is_stable(backend, dtype):
+@pytest.mark.parametrize("dtype", [np.float32, np.float16])
+def test_sort32_is_stable(interpreted, dtype):
     cases = [(0,), (1,), (3,), (16,)]
     check_cases(by_32, lambda ub, gm, n: write_sorted(ub, 32 * n, 32), dtype, cases, with_ties, nbytes=NBYTES)
 

@@ -24,8 +24,8 @@ def folds(ub, gm, rows, length, pitch):
     fold_each_way(ub, rows, length, pitch)
 
 
-@pytest.mark.parametrize("dtype", [np.float32, pytest.param(np.float16, marks=pytest.mark.slow)])
-def test_rows_of_any_length_are_folded_by_pairs(backend, dtype):
+@pytest.mark.parametrize("dtype", [np.float32, np.float16])
+def test_rows_of_any_length_are_folded_by_pairs(interpreted, dtype):
     def reference(ub, gm, rows, length, pitch):
         for row in range(rows):
             values = ub[96 + row * pitch :][:length]
