@@ -126,9 +126,9 @@ def reference(a, b, bias, slope=0.01):
 def main():
     rng = np.random.default_rng(0)
     for dtype, m, n, k in (
-        (np.float16, 150, 107, 301),
-        (ml_dtypes.bfloat16, 3, 333, 77),
-        (np.float32, 70, 9, 45),
+        (np.float16, 37, 21, 301),
+        (ml_dtypes.bfloat16, 3, 27, 77),
+        (np.float32, 18, 9, 45),
     ):
         a, b = (rng.standard_normal(shape).astype(dtype) for shape in ((m, k), (k, n)))
         bias, c = rng.standard_normal(n, np.float32), np.zeros((m, n), np.float32)

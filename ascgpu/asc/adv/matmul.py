@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import Any, NamedTuple
 
 from ...check.kinds import Severity
@@ -10,7 +9,7 @@ from ...check.require import report, require
 from ...dtypes import int32
 from ...errors import CompileError
 from ...ir import builder
-from ...ir.access import ZERO, Memory, Scope
+from ...ir.access import ZERO
 from ...ir.arithmetic import cast, maximum, where
 from ...ir.builder import let
 from ...ir.control import Junction, branch, loop
@@ -20,7 +19,7 @@ from ..define import Refusal, checked, forms, in_memory, instruction, on_chips, 
 from ..enums import TPosition
 from ..frontend.builtins import Turns
 from ..instructions.pipe import TPipe
-from ..matmul_enums import CubeFormat, IterateMode
+from ..matmul_enums import CubeFormat, IterateMode, MatmulConfigMode
 from ..pointers import GlobalAddress
 from ..signatures import Integer, check_argument
 from ..status import no_effect
@@ -36,7 +35,7 @@ from .matmul_tiling import *  # noqa: F403
 from .matmul_tiling import TCubeTiling
 from .matmul_types import MatmulType
 
-__all__ = ["Matmul", "MatmulType", "register_matmul"]
+__all__ = ["Matmul", "MatmulConfigMode", "MatmulType", "register_matmul"]
 __all__ += matmul_config.__all__
 __all__ += matmul_tiling.__all__
 
@@ -83,8 +82,7 @@ class Matmul(Batches):
         self.started = job
         branch(self.turn < grid.size, work, self._rewind)
 
-    @instruction("ALL")
-    def _advance(self, partial_sum: Expr, sync: Expr, kept_in: LocalTensor | None) -> None:
+    def _turn(self, partial_sum: Expr, sync: Expr, kept_in: LocalTensor | None) -> None:
         self._working(IterateMode.ITERATE_MODE_NORMAL)
         if kept_in is not None:
             on_chips("`local_c_matrix`", 2201)
@@ -101,6 +99,8 @@ class Matmul(Batches):
         self.runs_ahead = ~sync
         branch(self.restarts, self._rewind)
         self._step(self.job, partial_sum, kept_in)
+
+    _advance = forms("iterate", "ALL", _turn)
 
     @checked
     def iterate(
@@ -265,15 +265,6 @@ def register_matmul(
             check_argument("matmul", each, Matmul)._register(
                 check_argument("tiling", its_tiling, TCubeTiling | None)
             )
-    if all(cores.values()) and not matmul.config.enable_mix_dual_master:
-        if core.side == "cube":
-            core.leave()
-        else:
-            core.memories = {**core.memories, "L1": _own_l1(core.memories["L1"].size, cores["vector"])}
+    if core.side == "cube" and cores["vector"] and not matmul.config.enable_mix_dual_master:
+        core.leave()
     return None
-
-
-@cache
-def _own_l1(size: int, copies: int) -> Memory:
-    """A block's vector cores each have their own TSCM buffers, which the same addresses must not mix up."""
-    return Memory("L1", Scope.SLOT, size, copies)

@@ -6,14 +6,13 @@ from typing import Any
 
 from ...check.kinds import Severity
 from ...check.require import require
-from ...dtypes import DType, float16, float32, int8, int32, uint8, uint64
+from ...dtypes import float16, float32, int8, int32, uint8, uint64
 from ...errors import CompileError
 from ...ir.access import ZERO
 from ...ir.arithmetic import cast, const, where
 from ...ir.builder import let, stateful
 from ...ir.expr import Expr, Value
 from ...ir.merge import Stateful
-from ..address_table import Region
 from ..core import this_core
 from ..define import Refusal, checked, fit, forms, instruction, on_chips, runs_on, supported, wide, within
 from ..enums import TPosition, memory_at
@@ -21,33 +20,20 @@ from ..matmul_enums import IterateMode, MatmulPolicy
 from ..pointers import GlobalAddress
 from ..signatures import Integer, Number
 from ..status import no_effect, partly
-from ..tensors import GlobalTensor, LocalTensor, Tensor
+from ..tensors import GlobalTensor, Tensor
 from .matmul_config import MatmulConfig
 from .matmul_engine import Engine
 from .matmul_job import Block, Factor, Given, Job, Original, Sizes, with_tiling
 from .matmul_matrices import NO, YES
+from .matmul_tensors import NO_COPY_TO_L1, empty, reachable, require_filled, snapshot, take_own_l1
 from .matmul_tiling import UNSET, MatmulApiStaticTiling, TCubeTiling
 from .matmul_types import MatmulType, Types
 
-_NO_COPY_TO_L1 = "an operand in L1 is refused in a mixed kernel that has cube work, such as GM to L1"
 _NO_CALLBACKS = "only a copy callback reads it, and a kernel cannot give one"
 
 
 def truth(value: Value | None) -> Expr:
     return let(wide(0 if value is None else value) != 0)
-
-
-def _empty(dtype: DType, position: TPosition = TPosition.GM) -> Tensor:
-    if memory_at(position, this_core().chip.arch) == "GM":
-        return GlobalTensor(GlobalAddress.into(Region(ZERO, ZERO, ZERO), ZERO, dtype))
-    return LocalTensor.at(dtype, position, ZERO, ZERO)
-
-
-def _snapshot(tensor: Tensor, dtype: DType | None = None) -> Tensor:
-    """A copy with no shape, so that any two can meet where paths join."""
-    copy: Tensor = tensor.reinterpret_cast(dtype or tensor.dtype)
-    copy.shape_info = None
-    return copy
 
 
 @stateful
@@ -91,13 +77,15 @@ class Settings(Stateful):
             raise CompileError(f"Matmul: {objection}.")
         if self.config.intra_block_part_sum:
             raise CompileError("Matmul: no chip has `intra_block_part_sum`.")
+        if not self.config.enable_mix_dual_master:
+            take_own_l1()
         self.engine = Engine(types, self.config, MatmulPolicy(matmul_policy or 0), this_core().call_site())
-        factors = [Factor(_empty(kind.dtype, kind.position), const(0, types.total)) for kind in (a, b)]
-        no_bias = Given(_empty(types.bias.dtype, types.bias.position))
+        factors = [Factor(empty(kind.dtype, kind.position), const(0, types.total)) for kind in (a, b)]
+        no_bias = Given(empty(types.bias.dtype, types.bias.position))
         self.job = self.started = Job(
-            factors[0], factors[1], no_bias, Given(_empty(uint8)), Given(_empty(uint64))
+            factors[0], factors[1], no_bias, Given(empty(uint8)), Given(empty(uint64))
         )
-        self.workspace = Given(_empty(c.dtype))
+        self.workspace = Given(empty(c.dtype))
         self.is_registered, self.runs_ahead, self.block, self.batches = NO, NO, Block(), (ZERO, ZERO)
         self._rewind()
 
@@ -133,13 +121,9 @@ class Settings(Stateful):
                 f"{name} is {tensor.dtype} in {tensor.where}, "
                 f"but its MatmulType says {wanted[0]} in {wanted[1]}."
             )
-        if tensor.where == "UB":
-            runs_on("vector")
-        core = this_core()
-        cube_work_lost = core.side == "vector" and core.chip.arch != 2002 and "cube" in core.sides_used
-        if tensor.where == "L1" and cube_work_lost:
-            raise Refusal("wrong-position", f"{_NO_COPY_TO_L1}; go through UB, or use matmul_cube_only=True.")
-        return _snapshot(tensor)
+        if tensor.where == "L1":
+            require_filled()
+        return snapshot(reachable(tensor))
 
     def _set_tiling(self, tiling: TCubeTiling | MatmulApiStaticTiling) -> None:
         self.job = with_tiling(self.job, tiling, self.static or self.config, self.types)
@@ -191,8 +175,8 @@ class Settings(Stateful):
         """B is one column of this number."""
         self._set_number("b", scalar)
 
-    set_tensor_a = partly(_NO_COPY_TO_L1)(forms("set_tensor_a", "S", _a_tensor, _a_scalar))
-    set_tensor_b = partly(_NO_COPY_TO_L1)(forms("set_tensor_b", "S", _b_tensor, _b_scalar))
+    set_tensor_a = partly(NO_COPY_TO_L1)(forms("set_tensor_a", "S", _a_tensor, _a_scalar))
+    set_tensor_b = partly(NO_COPY_TO_L1)(forms("set_tensor_b", "S", _b_tensor, _b_scalar))
 
     @instruction("S")
     def set_bias(self, tensor: Tensor) -> None:
@@ -256,7 +240,7 @@ class Settings(Stateful):
         """A scale word for each column of this core's share."""
         self._scalable()
         supported(quant_vector.dtype, (uint64,))
-        self._change(scales=Given(_snapshot(quant_vector), YES))
+        self._change(scales=Given(snapshot(quant_vector), YES))
 
     @instruction("S")
     def set_hf32(self, enable_hf32: Integer = False, trans_mode: Integer = 0) -> None:
@@ -276,13 +260,13 @@ class Settings(Stateful):
         supported(index_global.dtype, (uint8, int8))
         if not self.types.b.is_trans or self.types.b.position is not TPosition.GM:
             raise CompileError("set_sparse_index: B must be in GM, and its MatmulType must have `is_trans`.")
-        self._change(sparse_index=Given(_snapshot(index_global, uint8), YES))
+        self._change(sparse_index=Given(snapshot(index_global, uint8), YES))
 
     @instruction("S")
     def set_workspace(self, addr: GlobalTensor | GlobalAddress, size: Integer | None = None) -> None:
         """Where `iterate_n_batch`, and `get_tensor_c` without a tensor, put C. `size` is not relied on."""
         tensor = GlobalTensor(addr) if isinstance(addr, GlobalAddress) else addr
-        self.workspace = Given(_snapshot(tensor, self.types.c.dtype), YES)
+        self.workspace = Given(snapshot(tensor, self.types.c.dtype), YES)
 
     def _workspace(self) -> Tensor:
         message = "This needs set_workspace to have been called."
@@ -294,9 +278,7 @@ class Settings(Stateful):
             raise CompileError(f"C is {tensor.dtype}, but its MatmulType says {self.types.c.dtype}.")
         if tensor.where not in ("GM", "UB", "L1"):
             raise Refusal("wrong-position", f"C is in {tensor.where}, and must be in GM, UB or L1.")
-        if tensor.where == "UB":
-            runs_on("vector")
-        return tensor
+        return reachable(tensor)
 
     @no_effect(_NO_CALLBACKS)
     @checked

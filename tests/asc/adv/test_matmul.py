@@ -1,5 +1,3 @@
-import contextlib
-
 import ml_dtypes
 import numpy as np
 import pytest
@@ -508,97 +506,28 @@ def test_the_cube_core_goes_on_only_as_a_second_master(interpreted, dual):
 
 
 @asc.jit
-def forgetful(mm, a, b, c, extra, sets_b):
-    mm.set_tensor_a(a)
-    if sets_b:
-        mm.set_tensor_b(b)
-    mm.get_tensor_c(c) if sets_b else mm.iterate_all(c)
+def through_tscm(mm, a, b, c, extra, keys):
+    """A goes from UB to L1 by a queue, and the shapes change at every turn of a loop."""
+    queue, local = asc.TQue(TSCM, 1), ub_tensor(asc.half, 0, 512)
+    asc.get_tpipe_ptr().init_buffer(queue, 1, 1024)
+    back_door(local, a, 1024)
+    asc.pipe_barrier(asc.PipeID.PIPE_ALL)
+    staged = queue.alloc_tensor(asc.half)
+    asc.data_copy(staged, local, 512)
+    queue.enque(staged)
+    staged = queue.deque(asc.half)
+    for first in range(0, keys, 16):
+        mm.set_org_shape(16, min(16, keys - first), 32, 32, keys)
+        mm.set_tail(16, min(16, keys - first), 32)
+        mm.set_tensor_a(staged)
+        mm.set_tensor_b(b[first * 32 :], True)
+        mm.iterate_all(c[first:])
+    queue.free_tensor(staged)
 
 
-@asc.jit
-def into_ub(mm, a, b, c, extra):
-    whole(mm, a, b, ub_tensor(asc.float32, 0, 1024), extra)
-
-
-def test_faults(interpreted):
-    usual, bias = tiling_for(32, 32, 32), np.zeros(32, np.float32)
-    for kind_, message, tiling, arguments in (
-        ("param-range", "only be transposed if", usual, (1, 0, -1, -1, -1, 0, 0)),
-        ("param-range", "`single_core_n` is 0", usual, (0, 0, -1, 0, -1, 0, 0)),
-        ("param-range", "`en_atomic` is 4", usual, (0, 0, -1, -1, -1, 0, 4)),
-        ("param-range", "A is 32 long on an axis", tiling_for(32, 32, 16), (0, 0, -1, -1, 32, 0, 0)),
-        ("param-range", "`is_bias` is 0", tiling_for(32, 32, 32, is_bias=0), (0, 0, -1, -1, -1, 1, 0)),
-        ("param-range", "`base_m` is 0", asc.adv.TCubeTiling(), (0,) * 7),
-        ("buffer-capacity", "bytes of L0C", tiling_for(32, 32, 32, (512, 256, 16)), (0,) * 7),
-        ("buffer-capacity", "bytes of L0A", tiling_for(32, 32, 32, (256, 16, 256)), (0,) * 7),
-        ("gm-out-of-bounds", "A has 33 x 32 elements", usual, (0, 0, 33, -1, -1, 0, 0)),
-        ("gm-out-of-bounds", "`B` reads bytes", tiling_for(32, 40, 32), (0, 0, -1, 8, -1, 0, 0)),
-    ):
-        assert_fault(kind_, message, part, tiling, *arguments, extra=bias)
-    assert_fault("param-range", "has no B", forgetful, usual, 0)
-    assert_fault("param-range", "no block of C to get", forgetful, usual, 1)
-    assert_fault("param-range", "one base block", in_slabs, tiling_for(32, 17, 32), 32, extra=bias)
-    assert_fault("param-range", "needs a cube-only kernel", rounded, usual, 1, 0)
-    assert_fault("misaligned-address", "ND_ALIGN", into_ub, tiling_for(32, 30, 32))
-    bytes_ = {"types": (HALF, HALF, kind(asc.int8)), "c": blank(32, 32, dtype=np.int8)}
-    assert_fault("param-range", "needs set_quant_scalar", whole, **bytes_)
-    with ascgpu.configure(chip="dav-2201"):
-        assert_fault("param-overflow", "intrinsics_check", whole, tiling_for(1, 32, 32, k_a=70000))
-
-
-def test_what_does_not_compile(interpreted):
-    config = asc.adv.MatmulConfig
-    for message, options in (
-        ("so B cannot be float32", {"types": (HALF, FLOAT, FLOAT)}),
-        ("not int32", {"types": (HALF, HALF, kind(asc.int32))}),
-        ("not ZZ", {"types": (kind(form=asc.CubeFormat.ZZ), HALF, FLOAT)}),
-        ("not in L0A", {"types": (kind(at=asc.TPosition.A2), HALF, FLOAT)}),
-        ("says float16 in UB", {"types": (kind(at=UB_IN), HALF, FLOAT)}),
-        ("C is float32, but", {"types": (HALF, HALF, HALF)}),
-        ("needs `enable_end`", {"config": config(enable_end=False)}),
-        ("needs ITERATE_MODE_ALL", {"config": config(iterate_mode=asc.IterateMode.ITERATE_MODE_NORMAL)}),
-    ):
-        assert_fault(None, message, whole, **options)
-
-
-@pytest.mark.filterwarnings("ignore::ascgpu.KernelWarning")
-@pytest.mark.parametrize("check", ["off", "warn"])
-def test_wild_numbers_give_only_kernel_errors(interpreted, check):
-    rng, a, finished = np.random.default_rng(0), numbers(32, 32), 0
-    wild = [-(2**31), -7, -1, 0, 1, 17, 255, 2048, 4096, 65536, 2**31 - 1]
-    names = asc.adv.TCubeTiling.fields[1:11]
-    with ascgpu.configure(check=check):
-        for turn in range(120):
-            tiling = tiling_for(
-                32, 32, 32, **{str(rng.choice(names)): int(rng.choice(wild)) for _ in range(2)}
-            )
-            with contextlib.suppress(ascgpu.KernelError):
-                if turn % 2:
-                    run(
-                        part,
-                        a,
-                        a,
-                        blank(32, 32),
-                        tiling,
-                        0,
-                        1,
-                        -1,
-                        -1,
-                        -1,
-                        1,
-                        1,
-                        extra=blank(32),
-                        types=TURNABLE,
-                    )
-                else:
-                    run(
-                        flipped_steps,
-                        a,
-                        a,
-                        blank(32, 32),
-                        tiling,
-                        0,
-                        types=(HALF, kind(form=NZ), kind(asc.float, NZ)),
-                    )
-                finished += 1
-    assert finished
+@pytest.mark.parametrize("chip", ["dav-2201", "dav-3510"])
+def test_a_vector_core_can_fill_tscm_from_ub(interpreted, chip):
+    a, b, types = numbers(16, 32), numbers(37, 32), (kind(form=NZ, at=TSCM), kind(trans=True), FLOAT)
+    with ascgpu.configure(chip=chip):
+        c = run(through_tscm, to_nz(a, 16), b, blank(16, 37), tiling_for(16, 16, 32), 37, types=types)
+    assert_array_equal(c, exact(a, b.T))

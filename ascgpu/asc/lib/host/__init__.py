@@ -1,5 +1,6 @@
 """Working out a `Matmul`'s tiling on the host."""
 
+from ...adv.matmul_tiling import TCubeTiling
 from ...enums import TPosition
 from ...matmul_enums import CubeFormat, ScheduleType
 from .enums import DataType, DequantType, MatrixMadType, MatrixTraverse
@@ -19,6 +20,7 @@ __all__ = [
     "PlatformAscendC",
     "PlatformAscendCManager",
     "ScheduleType",
+    "TCubeTiling",
     "TPosition",
     "get_ascendc_platform",
 ]
