@@ -25,17 +25,18 @@ def turn(dst, src, width: asc.ConstExpr):
     pieces = BAND // per_block  # a column of the band fills one block of 16-bit elements, or two of 32-bit
     params = asc.TransDataTo5HDParams(False, False, width // per_block, TILE_ROWS, 1)
     for top in range(0, TILE_ROWS, BAND):
+        band, columns = src[top * width :], dst[top:]
         dst_list, src_list = (), ()
         for i in asc.static_range(BAND):
-            src_list += (src[(top + i) * width :],)
-            dst_list += (dst[i // pieces * TILE_ROWS + top + i % pieces * per_block :],)
+            src_list += (band[i * width :],)
+            dst_list += (columns[i // pieces * TILE_ROWS + i % pieces * per_block :],)
         asc.trans_data_to_5hd(dst_list, src_list, params)
 
 
 @asc.jit
-def between(gm_pitch, ub_pitch, count, length, size):
-    """For `count` rows of `length` elements: their bytes, and the gaps in GM (bytes) and in UB (blocks)."""
-    return count, length * size, (gm_pitch - length) * size, (ub_pitch - length) * size // BLOCK
+def spacing(length, gm_pitch, ub_pitch, size):
+    """For rows of `length` elements: their bytes, and the gaps in GM (bytes) and in UB (blocks)."""
+    return length * size, (gm_pitch - length) * size, (ub_pitch - length) * size // BLOCK
 
 
 @asc.jit
@@ -58,8 +59,8 @@ def transpose(x: asc.GlobalAddress, y: asc.GlobalAddress, rows: int, columns: in
         height, breadth = min(rows - top, TILE_ROWS), min(columns - left, width)
 
         src = inbox.alloc_tensor(x.dtype)
-        count, length, gm_gap, ub_gap = between(columns, width, height, breadth, size)
-        params = asc.DataCopyExtParams(count, length, gm_gap, ub_gap)
+        nbytes, gm_gap, ub_gap = spacing(breadth, columns, width, size)
+        params = asc.DataCopyExtParams(height, nbytes, gm_gap, ub_gap)
         asc.data_copy_pad(src, x_gm[top * columns + left :], params, asc.DataCopyPadExtParams(x.dtype))
         inbox.enque(src)
 
@@ -69,9 +70,9 @@ def transpose(x: asc.GlobalAddress, y: asc.GlobalAddress, rows: int, columns: in
         inbox.free_tensor(src)
 
         dst = outbox.deque(x.dtype)
-        count, length, gm_gap, ub_gap = between(rows, TILE_ROWS, breadth, height, size)
+        nbytes, gm_gap, ub_gap = spacing(height, rows, TILE_ROWS, size)
         asc.data_copy_pad(
-            y_gm[left * rows + top :], dst, asc.DataCopyExtParams(count, length, ub_gap, gm_gap)
+            y_gm[left * rows + top :], dst, asc.DataCopyExtParams(breadth, nbytes, ub_gap, gm_gap)
         )
         outbox.free_tensor(dst)
 
