@@ -12,6 +12,7 @@ from ascgpu import asc
 from ascgpu.asc.define import forms
 from ascgpu.asc.instructions.copy_bias import to_bias_table
 from tests.asc.instructions.test_mmad import ELEMENTS, brought_in
+from tests.support.backends import on_the_host
 from tests.support.kernels import back_door, check_cases, draw, fault
 
 P = asc.TPosition
@@ -78,6 +79,7 @@ def image(part, count, skip=0):
     return np.pad(part.ravel(), (skip, count - skip - part.size))
 
 
+@on_the_host
 def test_a_sparse_product_equals_the_dense_one(backend):
     rng = np.random.default_rng(0)
     for m, n, k in [(20, 33, 128), (1, 16, 72)]:
@@ -136,6 +138,7 @@ def test_hf32_rounds_both_operands(interpreted, chip, kept):
         np.testing.assert_array_equal(c[:256].reshape(16, 16), np.outer(near, near))
 
 
+@on_the_host
 def test_the_depth_of_a_float32_left_matrix_can_be_padded_to_16(backend):
     rng = np.random.default_rng(0)
     a, b = (rng.integers(-9, 9, shape).astype(np.float32) for shape in ((32, 20), (20, 16)))

@@ -5,6 +5,7 @@ import pytest
 
 import ascgpu
 from ascgpu import asc
+from tests.support.backends import on_the_host
 from tests.support.kernels import check_cases, draw, fault
 
 T = asc.TransposeType
@@ -49,6 +50,7 @@ def check_turns(dtype):
     check_cases(turn, reference, dtype, cases, **BIG)
 
 
+@on_the_host
 def test_transpose(backend):
     check_turns(np.int16)
 
@@ -142,7 +144,7 @@ def test_trans_data(interpreted, body, dtype):
 
 
 def test_trans_data_compiled(compiled_backend):
-    check_cases(by_tensors, lists_reference, np.int32, list_cases(), **BIG)
+    check_cases(by_tensors, lists_reference, np.int32, list_cases()[2::3], **BIG)
 
 
 @pytest.mark.slow

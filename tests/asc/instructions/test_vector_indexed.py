@@ -5,6 +5,7 @@ import pytest
 
 import ascgpu
 from ascgpu import asc
+from tests.support.backends import on_the_host
 from tests.support.kernels import check_cases, draw, fault
 
 BIG = {"nbytes": 32768}
@@ -48,6 +49,7 @@ def check_blocks(dtype):
     check_cases(by_blocks, reference, dtype, cases, block_offsets, **BIG)
 
 
+@on_the_host
 def test_brcb_and_gatherb(backend):
     check_blocks(np.int16)
 
@@ -118,6 +120,7 @@ def check_scatter(dtype):
     check_cases(scatter, reference, dtype, draw(case), prepare, **BIG)
 
 
+@on_the_host
 def test_scatter(backend):
     check_scatter(np.int16)
 
@@ -240,6 +243,7 @@ def interpolate(ub, _, by_bits, mask, *numbers):
     asc.reset_mask()
 
 
+@on_the_host
 def test_bilinear_interpolation(backend):
     def reference(ub, _, by_bits, mask, terms, each_block, block_stride, pitch, results):
         offsets, weights = view(ub, OFFSETS, np.uint32), view(ub, 4096)
