@@ -60,11 +60,15 @@ class MaskReg(Stateful):
         return self._from(number) & 1 != 0
 
     def _from(self, number: Expr) -> Expr:
-        """The rest of a word, from one of the mask's bits on."""
-        word = self.words[-1]
-        for index in reversed(range(WORDS - 1)):
-            word = where(number < 64 * (index + 1), self.words[index], word)
-        return word >> cast(number & 63, uint64)
+        """The rest of a block's 32 bits, from one of them on.
+
+        gcc vectorises neither a shift of a whole word nor a chain of comparisons with the lane's number.
+        """
+        blocks = [cast(word >> first, uint32) for word in self.words for first in (0, BLOCK)]
+        for place in range(BLOCK.bit_length() - 1, VECTOR.bit_length() - 1):
+            odd = -cast(number >> place & 1, uint32)
+            blocks = [low ^ (low ^ high) & odd for low, high in zip(blocks[::2], blocks[1::2], strict=True)]
+        return blocks[0] >> cast(number & BLOCK - 1, uint32)
 
     def active(self, dtype: DType, lane: Expr | None = None) -> Expr:
         if lane is None and (flags := self._flags()) and flags.dtype.size == dtype.size:

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import enum
-from itertools import accumulate
 
 from ...check.require import require
-from ...dtypes import DType, bfloat16, int32, uint64
+from ...dtypes import DType, bfloat16, uint32, uint64, unsigned
 from ...formulas.bits import count_ones
 from ...ir import builder
-from ...ir.arithmetic import cast, const, where
-from ...ir.builder import let
+from ...ir.arithmetic import cast, const
+from ...ir.builder import let, load
 from ...ir.expr import Expr, Lane
 from ..define import wide
 from ..instructions.types import COMMON
-from .lanewise import check
+from .lanewise import blend, check
 from .masks import MaskReg
-from .registers import RegTensor, register_instruction
+from .registers import RegTensor, lanes_of, register_instruction
 from .special import Squeezed
 
 GatherMaskMode = enum.Enum("GatherMaskMode", "NO_STORE_REG STORE_REG")
@@ -24,13 +23,14 @@ GatherMaskMode = enum.Enum("GatherMaskMode", "NO_STORE_REG STORE_REG")
 
 def _ranks(mask: MaskReg, dtype: DType) -> tuple[Expr, Expr]:
     """How many active lanes come before each lane, and how many there are."""
-    words = [let(word & sum(1 << bit for bit in range(0, 64, dtype.size))) for word in mask.words]
-    totals = [let(total) for total in accumulate(cast(count_ones(word), int32) for word in words)]
-    bit, own, earlier = Lane(0) * dtype.size, words[0], const(0, int32)
-    for index in range(1, len(words)):
-        own = where(bit >= 64 * index, words[index], own)
-        earlier = where(bit >= 64 * index, totals[index - 1], earlier)
-    return earlier + cast(count_ones(own & (1 << cast(bit & 63, uint64)) - 1), int32), totals[-1]
+    own = cast(mask.active(dtype), unsigned(dtype.size))
+    sums, lanes = RegTensor.holding(own), lanes_of(dtype)
+    for step in (1 << power for power in range(lanes.bit_length() - 1)):
+        earlier = load(sums.from_lane(0, 0, index=Lane(0) - step & lanes - 1))
+        sums = RegTensor.holding(sums.read() + blend(Lane(0) >= step, earlier))
+    lowest_bits = sum(1 << bit for bit in range(0, 64, dtype.size))
+    total = sum((count_ones(word & lowest_bits) for word in mask.words), const(0, uint64))
+    return cast(sums.read() - own, uint32), let(cast(total, uint32))
 
 
 @register_instruction
@@ -42,9 +42,12 @@ def squeeze(
     STORE_REG adds their bytes to AR, and must be followed by the `store_unalign` that takes no count.
     """
     dtype = check([each for each in COMMON if each is not bfloat16], dst=dst, src=src)
-    (rank, total), kept = _ranks(mask, dtype), RegTensor.holding(const(0, dtype))
-    builder.store([src.lanes], (kept.from_lane(0, 0, index=rank).masked(mask.active(dtype)), src.read()))
-    dst.write(kept.read())
+    (rank, total), active = _ranks(mask, dtype), mask.active(dtype)
+    # Inactive lanes go, as zeros, after the others. Only the scatter itself is then left to run lane by lane.
+    place = blend(active, rank, total + cast(Lane(0), uint32) - rank)
+    places = RegTensor.holding(cast(place, unsigned(dtype.size)))
+    values = RegTensor.holding(blend(active, src.read()))
+    builder.store([dst.lanes], (dst.from_lane(0, 0, index=places.read()), values.read()))
     if store is GatherMaskMode.STORE_REG:
         state = Squeezed.of_core()
         require(state.waiting < 0, "unaligned-state", "The last squeeze has had no store_unalign.")
