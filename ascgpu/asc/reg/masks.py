@@ -52,7 +52,9 @@ class MaskReg(Stateful):
         """Set the lowest bit of each lane in which something holds, and clear every other bit."""
         flags = RegTensor.holding(cast(truth, unsigned(dtype.size)))
         # The product brings the lowest bits of eight bytes together in the highest byte.
-        packed = RegTensor.holding(cast(flags.read(uint64) * 0x0102040810204080 >> 56, uint8), [VECTOR // 8])
+        packed = RegTensor.holding(
+            cast(flags.read(uint64) * 0x0102040810204080 >> 56, uint8), [VECTOR // 8], spare=0
+        )
         self.set_words([load(packed.access(uint64, (), 8 * word)) for word in range(WORDS)])
         self._packed_from = self.words, flags
 

@@ -37,15 +37,14 @@ _B16_B32 = (int16, uint16, int32, uint32, float16, float32)
 def _terms(src: RegTensor, mask: MaskReg, fold: Fold) -> RegTensor:
     """The source, with the fold's identity in its inactive lanes."""
     active = mask.active(src.trait.lane_type(src.dtype))
-    return RegTensor.holding(blend(active, src.read(), fold.identity(src.dtype)), trait=src.trait)
+    return RegTensor.holding(blend(active, src.read(), fold.identity(src.dtype)), trait=src.trait, spare=1)
 
 
 def _folded(terms: RegTensor, fold: Fold, results: int, each: int, dtype: DType) -> RegTensor:
     """A register whose first lanes each fold so many neighbouring terms, the rest being unwritten."""
-    while each > 1:
-        each //= 2
+    for level in range(each.bit_length() - 1):
         left, right = (cast(load(terms.from_lane(odd, 2)), dtype) for odd in range(2))
-        terms = RegTensor.holding(fold.combine(left, right), [results * each])
+        terms = RegTensor.holding(fold.combine(left, right), [results * each >> level + 1], spare=level % 2)
     return terms
 
 

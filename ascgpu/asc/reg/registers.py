@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import enum
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, TypeVar
 
 from ...chips import VECTOR
@@ -82,6 +83,11 @@ def lane_type_of(**operands: Any) -> DType:
     return traits.pop().lane_type(dtype)
 
 
+@cache
+def _spare(number: int, nbytes: int) -> Memory:
+    return Memory(f"spare{number}", Scope.REGISTER, nbytes)
+
+
 class RegTensor:
     """A register of 256 bytes, which starts with every bit set. Instructions change it in place."""
 
@@ -102,11 +108,22 @@ class RegTensor:
 
     @classmethod
     def holding(
-        cls, value: Expr, shape: Sequence[int] = (), trait: RegTrait = RegTrait.RegTraitNumOne
+        cls,
+        value: Expr,
+        shape: Sequence[int] = (),
+        trait: RegTrait = RegTrait.RegTraitNumOne,
+        *,
+        spare: int | None = None,
     ) -> RegTensor:
-        """A register for an instruction's own intermediate result."""
+        """A register for an intermediate result.
+
+        On a GPU, one whose lanes move takes shared memory, which is scarce. So it should be one of the
+        numbered spares that all instructions have in common.
+        """
         register = object.__new__(cls)
         register._allocate(value.dtype, trait)
+        if spare is not None:
+            register._memory = _spare(spare, register._memory.size)
         register.write(value, shape)
         return register
 

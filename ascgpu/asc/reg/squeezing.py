@@ -24,10 +24,11 @@ GatherMaskMode = enum.Enum("GatherMaskMode", "NO_STORE_REG STORE_REG")
 def _ranks(mask: MaskReg, dtype: DType) -> tuple[Expr, Expr]:
     """How many active lanes come before each lane, and how many there are."""
     own = cast(mask.active(dtype), unsigned(dtype.size))
-    sums, lanes = RegTensor.holding(own), lanes_of(dtype)
-    for step in (1 << power for power in range(lanes.bit_length() - 1)):
+    sums, lanes = RegTensor.holding(own, spare=1), lanes_of(dtype)
+    for level in range(lanes.bit_length() - 1):
+        step = 1 << level
         earlier = load(sums.from_lane(0, 0, index=Lane(0) - step & lanes - 1))
-        sums = RegTensor.holding(sums.read() + blend(Lane(0) >= step, earlier))
+        sums = RegTensor.holding(sums.read() + blend(Lane(0) >= step, earlier), spare=level % 2)
     lowest_bits = sum(1 << bit for bit in range(0, 64, dtype.size))
     total = sum((count_ones(word & lowest_bits) for word in mask.words), const(0, uint64))
     return cast(sums.read() - own, uint32), let(cast(total, uint32))
