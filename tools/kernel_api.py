@@ -36,8 +36,8 @@ def page():
     lines = [
         "# PyAsc's names",
         "",
-        "Written from the code by `python -m tools.kernel_api`. [Instructions](instructions.md) says what the names do,",
-        "and has ours that PyAsc lacks.",
+        "Written from the code by `python -m tools.kernel_api`. [Instructions](instructions.md) says what",
+        "the names do, and has ours that PyAsc lacks.",
         "",
         "| Status | Names | Means |",
         "|---|---|---|",

@@ -8,11 +8,13 @@ from itertools import permutations
 from typing import Any, NamedTuple
 
 from ..check.bounds import enforce_bounds
+from ..check.hazards import Rules
+from ..check.races import LOOKING, Setting, find_races
 from ..check.require import checking
 from ..chips import Chip
 from ..dtypes import int32, int64, uint8
 from ..errors import CompileError, Location
-from ..ir.access import ONE, ZERO, Access, Memory, Scope
+from ..ir.access import GLOBAL, ONE, ZERO, Access, Memory, Scope
 from ..ir.arithmetic import all_ones, cast
 from ..ir.builder import Builder, current, emit, instruction, let, store
 from ..ir.control import Junction, branch, count
@@ -22,7 +24,7 @@ from ..ir.simplify import simplify
 from ..ir.statements import Assign, Instruction, Program, Statement, descend
 from .areas import AREAS
 from .core import Core
-from .enums import KernelType
+from .enums import HardEvent, KernelType
 from .frontend.function import DeviceFunction
 from .instructions import cross_core
 from .parameters import Parameters
@@ -30,9 +32,17 @@ from .parameters import Parameters
 BLOCKS = Input("blocks", int32)
 
 
+class Options(NamedTuple):
+    """Those of `jit` that mean something here."""
+
+    kernel_type: KernelType | None = None
+    auto_sync: bool = True
+    insert_sync: bool | None = None
+
+
 class Assembled(NamedTuple):
     program: Program
-    """Its parameters are the number of blocks, the base of each area, and then the kernel's own."""
+    """It takes the number of blocks, whether to look for races, each area's base, and the kernel's own."""
     slots: int
     """How many blocks the chip runs at once."""
     printers: list[Callable[[bytes], str]]
@@ -62,14 +72,16 @@ class Assembler:
         self.printers: list[Callable[[bytes], str]] = []
         self.shared = {name: Memory(name, Scope.SLOT, size) for name, size in chip.memories.items()}
 
-    def assemble(self, kernel_type: KernelType | None, check: str) -> Assembled:
+    def assemble(self, options: Options, check: str) -> Assembled:
         with checking(check):
-            traces = self._traces(kernel_type)
+            traces = self._traces(options.kernel_type)
+            if check != "off":
+                traces = [self._with_race_check(each, options) for each in traces]
             cores = traces[0].core.kernel_type.cores
             with Builder(self.location).active() as builder:
                 count(SLOT, BLOCKS, SLOTS, partial(self._run_block, traces), "block")
             own = [each for group in self.parameters.inputs for each in group]
-            inputs = [BLOCKS, *(area.base for area in AREAS), *own]
+            inputs = [BLOCKS, LOOKING, *(area.base for area in AREAS), *own]
             names = [
                 f"{side} core{f' {each}' * (number > 1)}"
                 for side, number in cores.items()
@@ -81,6 +93,16 @@ class Assembler:
         return Assembled(
             program, self.chip.cube_cores if cores["cube"] else self.chip.vector_cores, self.printers
         )
+
+    def _with_race_check(self, trace: _Trace, options: Options) -> _Trace:
+        core = trace.core
+        if options.insert_sync or (options.insert_sync is None and core.by_call_site):
+            return trace  # PyAsc orders the pipes itself, as it does unasked where there is a LocalTensorAuto
+        auto_sync = options.auto_sync and core.side == "vector"
+        rules = Rules(auto_sync, orders_vector_pipe=auto_sync or self.chip.arch == 3510)
+        memories, subcores = {GLOBAL, *core.memories.values()}, core.kernel_type.core_count
+        setting = Setting(rules, memories, subcores, self.parameters.names, HardEvent.__members__)
+        return _Trace(core, find_races(trace.body, setting))
 
     def _traces(self, kernel_type: KernelType | None) -> list[_Trace]:
         """One for each side that the kernel has. Unless its type is given, its instructions decide."""

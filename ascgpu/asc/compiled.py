@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from itertools import pairwise
 from typing import Any
 
 from ..backends.interface import Backend, Launch
+from ..check.races import LOOKING
 from ..drivers import Buffer
 from ..errors import KernelError
+from ..ir.dataflow import depends_on_memory
 from ..runtime.launching import Runnable
 from . import log
 from .areas import ADDRESSES, AREAS, COUNTERS, LOG, WORKSPACE, WORKSPACE_BYTES, Area
@@ -17,6 +20,9 @@ from .frontend.outside import Dependencies
 from .instructions.cross_core import CORE_WORDS
 from .parameters import Parameters
 from .passing import Passed
+
+_VERDICTS = 1024
+"""How many launches without races a kernel remembers."""
 
 
 class CompiledKernel:
@@ -27,14 +33,36 @@ class CompiledKernel:
         self._assembled, self._parameters, self._driver = assembled, parameters, backend.driver
         self._run = Runnable(assembled.program, backend)
         self._areas = [area for area in AREAS if area.base in assembled.program.inputs]
+        self._race_free: set[Hashable] = set()
+        self._repeats = LOOKING in assembled.program.inputs and not depends_on_memory(
+            assembled.program, LOOKING
+        )
+
+    def _likeness(self, blocks: int, passed: Passed) -> Hashable:
+        """What is equal for two launches that have the same races; None if the data has a say in that."""
+        if not self._repeats:
+            return None
+        numbers, regions, starts = passed.numbers.copy(), passed.regions, sorted(passed.regions)
+        if all(low + regions[low] <= high for low, high in pairwise(starts)):
+            bases = [numbers[index] for index in self._parameters.bases]
+            for index, base in zip(self._parameters.bases, bases, strict=True):
+                numbers[index] = bases.index(base)  # all that matters is which are the same
+        return blocks, *numbers
 
     def launch(self, blocks: int, values: Sequence[Any], stream: object) -> None:
         passed, slots = Passed(self._parameters, values, self._driver), min(blocks, self._assembled.slots)
         buffers = {area.base: self._buffer(area, blocks, slots, passed) for area in self._areas}
         bases = [passed.provide(buffers[area.base]) if area.base in buffers else 0 for area in AREAS]
-        last_block = blocks
+        last_block, likeness = blocks, self._likeness(blocks, passed)
+        looking = likeness not in self._race_free
         try:
-            self._run(Launch([blocks, *bases, *passed.numbers], slots, passed.regions, stream))
+            is_clean = self._run(
+                Launch([blocks, looking, *bases, *passed.numbers], slots, passed.regions, stream)
+            )
+            if looking and is_clean and likeness:
+                if len(self._race_free) >= _VERDICTS:
+                    self._race_free.clear()
+                self._race_free.add(likeness)
         except KernelError as error:
             last_block = error.core  # how far later blocks got depends on timing
             raise

@@ -15,7 +15,7 @@ from ..errors import CompileError, type_name
 from ..memory import foreign
 from ..runtime.contexts import stream_for_launch
 from ..runtime.selection import backend_named
-from .assembly import Assembler
+from .assembly import Assembler, Options
 from .compiled import CompiledKernel
 from .enums import KernelType
 from .frontend.function import DeviceFunction
@@ -24,18 +24,19 @@ from .parameters import Kind, Parameters, kind_of
 from .pointers import GlobalAddress
 
 MAX_BLOCKS = 65535
-_IGNORED_OPTIONS = """opt_level always_compile auto_sync auto_sync_log insert_sync verify_sync
-    bisheng_options debug strip_loc print_ir_before_all run_passes capture_exceptions
-    ir_multithreading""".split()  # noqa: SIM905
-"""They steer the chip's own compiler, or order its pipes, and change no result."""
+_IGNORED_OPTIONS = (
+    *("opt_level", "always_compile", "auto_sync_log", "verify_sync", "bisheng_options", "debug", "strip_loc"),
+    *("print_ir_before_all", "run_passes", "capture_exceptions", "ir_multithreading"),
+)
+"""They steer the chip's own compiler, and change no result."""
 
 
 class JitFunction(DeviceFunction):
     """Launch it as `kernel[blocks](...)` or `kernel[blocks, stream](...)`, or call it from another."""
 
-    def __init__(self, function: Callable[..., Any], kernel_type: KernelType | None = None) -> None:
+    def __init__(self, function: Callable[..., Any], options: Options) -> None:
         super().__init__(function)
-        self._kernel_type = kernel_type
+        self._options = options
         self._compiled: dict[Hashable, CompiledKernel] = {}
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -95,7 +96,7 @@ class JitFunction(DeviceFunction):
     ) -> CompiledKernel:
         parameters, dependencies = Parameters(self._names, kinds), Dependencies()
         with dependencies.recording():
-            assembled = Assembler(self, parameters, values, chip).assemble(self._kernel_type, check)
+            assembled = Assembler(self, parameters, values, chip).assemble(self._options, check)
         return CompiledKernel(assembled, parameters, dependencies, backend)
 
 
@@ -117,8 +118,11 @@ def jit(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
     kernel_type = options.pop("kernel_type", KernelType.AIC_ONLY if cube_only else None)
     if not isinstance(kernel_type, KernelType | None):
         raise TypeError(f"`kernel_type` must be an asc.KernelType, not {type_name(kernel_type)}")
+    chosen = Options(
+        kernel_type, options.pop("auto_sync", None) in (None, True), options.pop("insert_sync", None)
+    )
     for name in options:
         if name not in _IGNORED_OPTIONS:
             raise TypeError(f"the jit option `{name}` is not implemented")
-    mark = partial(JitFunction, kernel_type=kernel_type)
+    mark = partial(JitFunction, options=chosen)
     return mark if function is None else mark(function)

@@ -73,8 +73,11 @@ class Parameters:
     def __init__(self, names: Sequence[str], kinds: Sequence[Kind]) -> None:
         self.names, self.kinds = names, kinds
         self.inputs: list[tuple[Input, ...]] = []
+        self.bases: list[int] = []
+        """Where the pointers' bases are among all the inputs."""
         for name, (role, dtype) in zip(names, kinds, strict=True):
             if role == "pointer":
+                self.bases.append(sum(map(len, self.inputs)))
                 self.inputs.append(
                     tuple(Input(f"{name}_{part}", int64) for part in ("base", "size", "offset"))
                 )

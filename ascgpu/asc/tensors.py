@@ -100,7 +100,7 @@ class Tensor(Stateful):
         end = round_up(self.end, BLOCK) if whole_blocks and memory is not GLOBAL else self.end
         window = (self.low, end) if confined else None
         align = align or ALIGNMENTS.get(memory.name, 1)
-        bounds = Bounds(f"`{operand}`", size, window, self.start, align, argument, whole_blocks)
+        bounds = Bounds(f"`{operand}`", size, window, self.start, align, argument, whole_blocks, end)
         offset = wide(self.start + cast(at, int64))
         return Access(
             memory, dtype or self.dtype, base, offset, tuple(map(wide, strides)), index, mask, bounds

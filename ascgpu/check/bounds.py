@@ -8,13 +8,14 @@ from functools import cached_property
 
 from ..chips import BLOCK
 from ..dtypes import float64, int64
-from ..ir.access import GLOBAL, LOADED, MEMBER, ONE, ZERO, Access, Bounds, Load, has_lanes
+from ..ir.access import GLOBAL, ONE, ZERO, Access, Bounds, Load, has_lanes
 from ..ir.arithmetic import all_of, all_ones, cast, const, maximum, minimum, where
 from ..ir.builder import emit, let, reduce
 from ..ir.control import branch, choose
 from ..ir.expr import Expr
 from ..ir.rewrite import Substitution, transform
 from ..ir.statements import Program, Statement, shape_of
+from .findings import memory_name
 from .kinds import Severity
 from .require import level, report, require
 
@@ -138,12 +139,7 @@ class _Check:
         return let(start, "low"), let(end, "high")
 
     def _name(self, argument: int) -> str:
-        if self.access.memory is not GLOBAL:
-            return self.access.memory.name
-        if argument < 0:
-            return "the memory behind a loaded address" if argument == LOADED else "the system workspace"
-        member, number = divmod(argument, MEMBER)
-        return f"`{self.arguments[number]}{f'[{member - 1}]' if member else ''}`"
+        return memory_name(self.access.memory, argument, self.arguments)
 
     def _check_alignment(self, idle: Expr) -> None:
         bounds, size = self.bounds, self.access.dtype.size

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import replace
 
 from ..dtypes import int64
 from ..errors import ConfigError
@@ -46,10 +47,16 @@ def _site(kind: str, explanation: Explanation, count: int, severity: Severity) -
     return Site(kind, explain, current().location, current().pipe, fatal)
 
 
-def report(kind: str, explanation: Explanation, *values: Value, severity: Severity | None = None) -> None:
+def report(
+    kind: str,
+    explanation: Explanation,
+    *values: Value,
+    severity: Severity | None = None,
+    classify: Callable[..., str] | None = None,
+) -> None:
     """Emit a finding at the user's current line, if the check level has it."""
     if site := _site(kind, explanation, len(values), severity or KINDS[kind]):
-        emit(Report(site, tuple(cast(value, int64) for value in values)))
+        emit(Report(replace(site, classify=classify), tuple(cast(value, int64) for value in values)))
 
 
 def wait_until(ready: Callable[[], Value], explanation: Explanation, *values: Value) -> None:

@@ -58,6 +58,8 @@ class Bounds:
     """Which kernel argument a global pointer came from. Item i of a list adds `(i + 1) * MEMBER`."""
     whole_blocks: bool = False
     """Whether the instruction can only move whole blocks, which explains a short overrun."""
+    end: Expr | None = None
+    """Of the tensor, even where the access may run past it."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Literal, TypeVar, dataclass_transform
 
-from ..dtypes import float32, int32, int64
+from ..dtypes import DType, float32, int32, int64
 from ..errors import CompileError, Location
 from .access import ONE, ZERO, Access, Load, as_shape
 from .arithmetic import as_expr, bitcast, const, where
@@ -94,6 +94,27 @@ def let(value: Value, name: str = "t") -> Expr:
     variable = Var(name, value.dtype)
     emit(Assign(variable, value))
     return variable
+
+
+class Cell:
+    """A variable that starts as 0, for a pass, which cannot have the builder follow it through the kernel."""
+
+    def __init__(self, name: str, dtype: DType) -> None:
+        self._variable = Var(name, dtype)
+        self.set(const(0, dtype))
+
+    def get(self) -> Expr:
+        return snapshot(self._variable)
+
+    def set(self, value: Expr) -> None:
+        emit(Assign(self._variable, value))
+
+
+def snapshot(variable: Var) -> Expr:
+    """A copy that a later assignment leaves as it is."""
+    copy = Var(variable.name, variable.dtype)
+    emit(Assign(copy, variable))
+    return copy
 
 
 def load(access: Access) -> Expr:

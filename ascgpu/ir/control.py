@@ -10,7 +10,7 @@ from typing import Any
 from ..errors import CompileError
 from . import merge
 from .arithmetic import as_expr, cast
-from .builder import current, emit, let
+from .builder import current, let, snapshot
 from .expr import Expr, Value, Var, known
 from .merge import Key, Pattern, Sample, State
 from .statements import Assign, Block, Break, If, Label, Loop, Statement
@@ -140,7 +140,7 @@ def loop(trace: Callable[[Junction], object]) -> None:
             variables = {key: _variables_for(pattern, key) for key, pattern in patterns.items()}
             with builder.nested() as body:
                 for key, pattern in patterns.items():
-                    builder.set(key, merge.rebuild(pattern, map(_snapshot, variables[key])))
+                    builder.set(key, merge.rebuild(pattern, map(snapshot, variables[key])))
                 head, first_change = dict(builder.state), len(builder.changed)
                 trace(end)
             if not builder.reachable or _settled(samples, patterns, entry, head, first_change):
@@ -153,12 +153,6 @@ def loop(trace: Callable[[Junction], object]) -> None:
                 body.extend(_moves(variables[key], pattern, samples[key][-1]))
         builder.body.append(Loop(body))
         builder.reachable = False
-
-
-def _snapshot(variable: Var) -> Expr:
-    copy = Var(variable.name, variable.dtype)
-    emit(Assign(copy, variable))
-    return copy
 
 
 def _settled(

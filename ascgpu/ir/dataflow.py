@@ -1,12 +1,12 @@
-"""Which of a program's parameters it may write through."""
+"""Where a program's values go."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 
-from .access import GLOBAL
+from .access import GLOBAL, Load
 from .expr import Expr, Input, walk
-from .statements import Assign, Program
+from .statements import Assign, Assigning, Block, Break, If, Program, Report, Statement
 
 
 def written_bases(program: Program) -> set[Input]:
@@ -25,3 +25,29 @@ def written_bases(program: Program) -> set[Input]:
             if isinstance(node, Input):
                 found.add(node)
     return found
+
+
+def depends_on_memory(program: Program, guard: Input) -> bool:
+    """Whether a loaded value can change if the code under a guard runs, or what it works out."""
+    loaded: set[object] = set()
+    """Variables; the labels of blocks that are left at a loaded value's say; and at last the guard."""
+
+    def visit(body: list[Statement], steered: bool, guarded: bool) -> None:
+        for statement in body:
+            here = steered or any(
+                isinstance(node, Load) or node in loaded for node in walk(statement.expressions)
+            )
+            here |= isinstance(statement, Block) and statement.label in loaded
+            inside = guarded or (isinstance(statement, If) and statement.condition is guard)
+            if here and inside and not isinstance(statement, Report):
+                loaded.add(guard)
+            elif here and isinstance(statement, Break | Assigning):
+                loaded.add(statement.label if isinstance(statement, Break) else statement.target)
+            for nested in statement.bodies.values():
+                visit(nested, here, inside)
+
+    before = -1
+    while before != len(loaded) and guard not in loaded:
+        before = len(loaded)
+        visit(program.body, False, False)
+    return guard in loaded

@@ -12,6 +12,7 @@ from .statements import (
     Assign,
     Block,
     Break,
+    Call,
     If,
     Instruction,
     Map,
@@ -51,7 +52,8 @@ def describe(subject: Program | Statement) -> str:
     if isinstance(subject, Statement):
         return "\n".join(printer.lines([subject], ""))
     parameters = ", ".join(f"{printer.text(each)}: {each.dtype}" for each in subject.parameters)
-    return "\n".join([f"program {subject.name}({parameters}):", *printer.lines(subject.body, "  "), ""])
+    heading, procedures = f"program {subject.name}({parameters}):", map(describe, subject.procedures)
+    return "\n".join([heading, *printer.lines(subject.body, "  "), "", *procedures])
 
 
 class _Printer:
@@ -88,6 +90,8 @@ class _Printer:
                 return f"{name}{f' on {pipe}' if pipe else ''}, line {location.lineno}:"
             case Report(site, values):
                 return f"{'fault' if site.fatal else 'warn'} {site.kind}({self.texts(values)})"
+            case Call(target, procedure, arguments):
+                return f"{self.text(target)} = {procedure.name}({self.texts(arguments)})"
             case Signal(counter, value):
                 return f"signal {self.access(counter)} = {self.text(value)}"
             case Observe(target, counter):

@@ -29,9 +29,7 @@ def simplify(program: ir.Program) -> ir.Program:
 
 
 def _targets(body: list[ir.Statement]) -> Counter[Expr]:
-    return Counter(
-        each.target for each in ir.descend(body) if isinstance(each, ir.Assign | ir.Reduce | ir.Observe)
-    )
+    return Counter(each.target for each in ir.descend(body) if isinstance(each, ir.Assigning))
 
 
 def _leaves(body: list[ir.Statement]) -> bool:
@@ -99,6 +97,10 @@ class _Simplifier:
                 return [replace(statement, values=tuple(map(expression, values)))]
             case ir.Signal(counter, value):
                 return [ir.Signal(self._access(counter), expression(value))]
+            case ir.Call(arguments=arguments):
+                return [replace(statement, arguments=tuple(map(expression, arguments)))]
+            case ir.Note():
+                return []
             case ir.Observe(target, counter):
                 return [ir.Observe(target, self._access(counter))]
         return [statement]

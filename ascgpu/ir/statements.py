@@ -26,6 +26,8 @@ class Site:
     location: Location
     pipe: str | None
     fatal: bool
+    classify: Callable[..., str] | None = None
+    """Gives the kind from the values, where only they can tell."""
 
 
 class Label:
@@ -147,6 +149,31 @@ class Product(Statement):
 
 
 @dataclass(frozen=True, eq=False)
+class Call(Statement):
+    """Run a procedure, which is a program whose `rank` is its result. See `procedures.procedure`."""
+
+    target: Var
+    procedure: Program
+    arguments: tuple[Expr, ...]
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return self.arguments
+
+
+@dataclass(frozen=True, eq=False)
+class Note(Statement):
+    """Something that an instruction tells a pass. The simplifier drops it, so no backend sees it."""
+
+    what: object
+    values: tuple[Expr, ...] = ()
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return self.values
+
+
+@dataclass(frozen=True, eq=False)
 class If(Statement):
     condition: Expr
     then: list[Statement]
@@ -255,6 +282,9 @@ class Barrier(Statement):
     """Where lanes are threads, wait for all of them. It means nothing to the program itself."""
 
 
+Assigning = Assign | Reduce | Observe | Call
+
+
 def shape_of(statement: Statement) -> tuple[Expr, ...]:
     return statement.shape if isinstance(statement, Map | Reduce | Product) else ()
 
@@ -291,7 +321,12 @@ class Program:
 
     @cached_property
     def memories(self) -> tuple[Memory, ...]:
-        return tuple(dict.fromkeys(access.memory for access in self.accesses))
+        theirs = (memory for each in self.procedures for memory in each.memories)
+        return tuple(dict.fromkeys((*(access.memory for access in self.accesses), *theirs)))
+
+    @cached_property
+    def procedures(self) -> tuple[Program, ...]:
+        return tuple(dict.fromkeys(each.procedure for each in self.statements if isinstance(each, Call)))
 
     @cached_property
     def inputs(self) -> frozenset[Input]:
@@ -301,7 +336,7 @@ class Program:
 
     @cached_property
     def variables(self) -> tuple[Var, ...]:
-        targets = (each.target for each in self.statements if isinstance(each, Assign | Reduce | Observe))
+        targets = (each.target for each in self.statements if isinstance(each, Assigning))
         return tuple(dict.fromkeys(targets))
 
     @cached_property

@@ -43,6 +43,8 @@ def verify(program: Program) -> None:
                 visit(nested, labels | {statement.label} if isinstance(statement, Block) else labels)
 
     visit(program.body, frozenset())
+    for procedure in program.procedures:
+        verify(procedure)
     for site in program.sites:
         site.explain(
             *[0] * MAX_REPORTED_VALUES

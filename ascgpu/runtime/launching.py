@@ -16,7 +16,8 @@ class Runnable:
         self.program = program
         self._execute = backend.prepare(program)
 
-    def __call__(self, launch: Launch) -> None:
-        """Run the program, and raise or warn of what it finds."""
+    def __call__(self, launch: Launch) -> bool:
+        """Run the program, raise or warn of what it finds, and give whether that was nothing."""
         if findings := self._execute(launch):
             deliver(self.program, findings)
+        return not findings

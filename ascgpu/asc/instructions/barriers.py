@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...check.kinds import Severity
+from ...check.ordering import ALL
 from ...check.require import require, wait_until
 from ...chips import BLOCK
 from ...dtypes import int32, int64
@@ -151,7 +152,7 @@ def _in_software(
     )
 
 
-sync_all = forms("sync_all", "S", _in_hardware, _in_software)
+sync_all = forms("sync_all", ALL, _in_hardware, _in_software)
 
 
 def _flip(
@@ -174,7 +175,7 @@ def _flip(
     Tally.CHANGES.advance()
 
 
-@instruction("S")
+@instruction(ALL)
 def ib_set(
     gm_workspace: GlobalTensor,
     ub_workspace: LocalTensor,
@@ -186,7 +187,7 @@ def ib_set(
     _flip(gm_workspace, ub_workspace, block_idx, event_id, is_aiv_only, to=1)
 
 
-@instruction("S")
+@instruction(ALL)
 def ib_wait(
     gm_workspace: GlobalTensor,
     ub_workspace: LocalTensor,
@@ -211,14 +212,14 @@ def _record_turns(gm: GlobalTensor, turns: Expr) -> None:
     store([_WORDS], (own, where(Lane(0) == 0, cast(turns, int32), 0)))
 
 
-@instruction("S")
+@instruction(ALL)
 def init_determine_compute_workspace(gm_workspace: GlobalTensor, ub_workspace: LocalTensor) -> None:
     """Zero this core's flag. PyAsc has no such call, so the two below do not need it."""
     _use_turn_workspaces(gm_workspace, ub_workspace)
     _record_turns(gm_workspace, ZERO)
 
 
-@instruction("S")
+@instruction(ALL)
 def wait_pre_block(gm_workspace: GlobalTensor, ub_workspace: LocalTensor) -> None:
     """Wait for this vector core's turn. Turns go up the cores, and from the last back to the first."""
     _use_turn_workspaces(gm_workspace, ub_workspace)
@@ -233,7 +234,7 @@ def wait_pre_block(gm_workspace: GlobalTensor, ub_workspace: LocalTensor) -> Non
     )
 
 
-@instruction("S")
+@instruction(ALL)
 def notify_next_block(gm_workspace: GlobalTensor, ub_workspace: LocalTensor) -> None:
     """End this core's turn."""
     _use_turn_workspaces(gm_workspace, ub_workspace)

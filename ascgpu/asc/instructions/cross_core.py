@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
 
+from ...check.ordering import Channel, acquire, release
 from ...check.require import require, wait_until
 from ...dtypes import int64
 from ...ir.access import ONE, ZERO, Access
@@ -32,6 +33,8 @@ _IDS = 16
 _SETS = {0: 0, 1: _IDS, 2: 2 * _IDS, 4: 3 * _IDS}
 _USED, _WAVE = 5 * _IDS, 7 * _IDS
 CORE_WORDS = 8 * _IDS
+_OTHER_CORES = Channel("other cores")
+"""A wait may be the answer to any of the core's earlier sets, and so is taken to come after them."""
 
 
 def _word(kernel_type: KernelType, block: Value, subcore: Value, word: Value) -> Access:
@@ -103,6 +106,7 @@ def cross_core_set_flag(flag_id: Integer, mode_id: Constant, pipe: PipeID) -> No
     )
     counter = _of_block(SUBCORE, _SETS[mode_id] + (flag if mode_id == 4 else flag & (_IDS - 1)))
     emit(Signal(counter, load(counter) + 1))
+    release(pipe.value, _OTHER_CORES)
 
 
 @instruction("S")
@@ -119,6 +123,7 @@ def cross_core_wait_flag(flag_id: Integer, mode_id: Constant = 0, pipe: PipeID =
         flag,
     )
     store((), (used, wanted))
+    acquire(_OTHER_CORES, "S")
 
 
 def _releases(flag: Expr) -> Expr:

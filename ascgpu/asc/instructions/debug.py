@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ...check.ordering import ALL
 from ...check.require import require
 from ...dtypes import DType, uint8, uint32
 from ...errors import CompileError
@@ -40,7 +41,7 @@ def printf(desc: str | Text, *params: Any) -> None:
     log.append(lambda content: text.render(*np.frombuffer(content, np.int64).tolist()), text.words)
 
 
-@instruction("S")
+@instruction(ALL)
 def dump_tensor(
     tensor: Tensor, desc: Integer, dump_size: Integer, shape_info: ShapeInfo | None = None
 ) -> None:
@@ -55,7 +56,7 @@ def dump_tensor(
     log.append(lambda content: _describe(content, len(words), dtype, where), words, data)
 
 
-@instruction("S")
+@instruction(ALL)
 def dump_acc_chk_point(tensor: Tensor, index: Integer, count_off: Integer, dump_size: Integer) -> None:
     """As `dump_tensor`, from element `count_off` on."""
     dump_tensor(tensor[fit("count_off", count_off, uint32)], fit("index", index, uint32), dump_size)

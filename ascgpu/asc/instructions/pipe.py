@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...check.kinds import Severity
+from ...check.ordering import ALL, drain
 from ...check.require import require
 from ...dtypes import bool_, int32, uint32, uint64
 from ...ir.access import ONE, ZERO, Memory
@@ -97,6 +98,7 @@ class PipeState(CoreState):
         ownership = Ownership.of_core()
         self.buffers, ownership.generation = ZERO, let(ownership.generation + 1, "generation")
         EventIds.of_core().clear()
+        drain(ALL)
 
 
 def _live_pipe() -> PipeState:
@@ -195,6 +197,7 @@ class _Pool(Stateful):
     def reset(self) -> None:
         """Leave the pool with no memory and no buffers. Those it has given out keep their addresses."""
         self.cover(ZERO, ZERO)
+        drain(ALL)
 
     def _require_in(self, memory: Memory) -> None:
         if memory is not self.memory:

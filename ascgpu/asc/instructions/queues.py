@@ -7,6 +7,7 @@ from itertools import count as counter
 from typing import Any
 
 from ...check.kinds import Severity
+from ...check.ordering import Channel, acquire, release
 from ...check.require import level, require
 from ...chips import BLOCK
 from ...dtypes import DType, bool_, int32, uint8, uint32
@@ -27,6 +28,7 @@ from ..tensors import LocalTensor, local_memory
 __all__ = ["TBuf", "TQue", "TQueBind"]
 
 MAX_BUFFERS_OF_QUEUE = 8
+_PRODUCER, _CONSUMER = 0, 1
 _NONE = const(0, int32)
 
 
@@ -42,6 +44,26 @@ class Ownership(CoreState):
 
 def whole_blocks(name: str, nbytes: Integer) -> Expr:
     return wide(round_up(fit(name, nbytes, uint32), BLOCK))
+
+
+def _pipes(src: TPosition, dst: TPosition) -> tuple[str, str] | None:
+    """The producer and the consumer that a queue orders. Its positions decide, not what touches its data."""
+    arch = this_core().chip.arch
+    source, target = memory_at(src, arch), memory_at(dst, arch)
+    if source == "L0C":
+        return "M", "V" if arch == 2002 else "FIX"
+    if target == "UB" and src is not TPosition.VECOUT:
+        producer = "V" if src is dst is TPosition.CO2 else "MTE2"
+        return None if dst is TPosition.VECCALC else (producer, "V" if dst is TPosition.VECIN else "MTE3")
+    if source == "UB":
+        return {"L1": ("MTE3", "MTE1"), "UB": ("V", "MTE3") if src is dst else ("MTE3", "MTE2")}.get(
+            target, ("V", "MTE3")
+        )
+    if target == "L1":
+        return "MTE2", "MTE1"
+    if target == "GM":
+        return "MTE2", "MTE3"
+    return ("FIX", "FIX") if target == "FIXBUF" else ("MTE2" if source == "GM" else "MTE1", "M")
 
 
 def _bit(index: Expr) -> Expr:
@@ -168,7 +190,16 @@ class TQueBind(BufferOwner):
         if depth < 0:
             raise CompileError(f"`depth` is {depth}, and cannot be negative.")
         super().__init__(src if memory_at(dst, this_core().chip.arch) == "GM" else dst)
-        self.depth = depth
+        self.depth, self._pipes = depth, _pipes(src, dst)
+        self._channel = Channel(self, MAX_BUFFERS_OF_QUEUE)
+
+    def _signal(self, index: Expr, pipes: tuple[str, str] | None, side: int) -> None:
+        if pipes and pipes[0] != pipes[1]:
+            release(pipes[side], self._channel, index)
+
+    def _await(self, index: Expr, pipes: tuple[str, str] | None, side: int) -> None:
+        if pipes and pipes[0] != pipes[1]:
+            acquire(self._channel, pipes[side], index)
 
     def give(self, count: Expr, start: Expr, nbytes: Expr) -> None:
         super().give(count, start, nbytes)
@@ -189,6 +220,7 @@ class TQueBind(BufferOwner):
             self.count,
         )
         self.turn, self.taken = self._after(index), let(self.taken | _bit(index), "taken")
+        self._await(index, self._pipes, _PRODUCER)
         return self._tensor(dtype, index)
 
     def _allocate_into(self, tensor: LocalTensor) -> None:
@@ -196,8 +228,16 @@ class TQueBind(BufferOwner):
 
     alloc_tensor = forms("alloc_tensor", "S", _allocate, _allocate_into)
 
-    def _enque(self, tensor: LocalTensor) -> Expr:
+    @instruction("S")
+    def enque(
+        self,
+        tensor: LocalTensor,
+        src_user_pos: TPosition | None = None,
+        dst_user_pos: TPosition | None = None,
+    ) -> Expr:
+        """The positions stand for the queue's own, for this one hand-over."""
         bit = self._bit_of(tensor)
+        self._signal(tensor.buffer, self._pipes_between(src_user_pos, dst_user_pos), _PRODUCER)
         require(self.taken & bit != 0, "queue-state", "The tensor has been freed.")
         fresh, vacant = let(self.queued & bit == 0), let(self.vacant_in_que())
         require(fresh, "queue-state", "The tensor is in the queue already.")
@@ -216,13 +256,12 @@ class TQueBind(BufferOwner):
         )
         return added
 
-    def _enque_between(self, tensor: LocalTensor, src_user_pos: TPosition, dst_user_pos: TPosition) -> Expr:
-        """The positions stand for the queue's own, for this one hand-over."""
-        return self._enque(tensor)
+    def _pipes_between(self, src: TPosition | None, dst: TPosition | None) -> tuple[str, str] | None:
+        return self._pipes if src is None or dst is None else _pipes(src, dst)
 
-    enque = forms("enque", "S", _enque, _enque_between)
-
-    def _deque(self, dtype: DType) -> LocalTensor:
+    def _deque(
+        self, dtype: DType, src_user_pos: TPosition | None = None, dst_user_pos: TPosition | None = None
+    ) -> LocalTensor:
         """The tensor that was enqueued first."""
         self._require_buffers()
         require(self.has_tensor_in_que(), "queue-empty", "Nothing is in the queue; enque a tensor first.")
@@ -230,15 +269,13 @@ class TQueBind(BufferOwner):
         self.length = let(self.length - 1, "length")
         self.waiting = let(where(self.length > 0, self.waiting >> 4, 0), "waiting")
         self.queued = let(where(self.length > 0, self.queued & ~_bit(index), 0), "queued")
+        self._await(index, self._pipes_between(src_user_pos, dst_user_pos), _CONSUMER)
         return self._tensor(dtype, index)
 
     def _deque_into(self, tensor: LocalTensor) -> None:
         tensor._become(self._deque(tensor.dtype))
 
-    def _deque_between(self, dtype: DType, src_user_pos: TPosition, dst_user_pos: TPosition) -> LocalTensor:
-        return self._deque(dtype)
-
-    deque = forms("deque", "S", _deque, _deque_into, _deque_between)
+    deque = forms("deque", "S", _deque, _deque_into)
 
     @instruction("S")
     def free_tensor(self, tensor: LocalTensor) -> None:
@@ -246,6 +283,7 @@ class TQueBind(BufferOwner):
         require(self.taken & bit != 0, "double-free", "The tensor has been freed already.")
         require(self.queued & bit == 0, "queue-state", "The tensor is still in the queue; deque it first.")
         self.taken = let(self.taken & ~bit, "taken")
+        self._signal(tensor.buffer, self._pipes, _CONSUMER)
 
     @no_effect("queues hold no event ids here")
     def free_all_event(self) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from ...check.kinds import Severity
+from ...check.ordering import Channel, acquire, drain, release
 from ...check.require import require
 from ...dtypes import int32, uint64
 from ...errors import Location
@@ -112,6 +113,7 @@ def set_flag(event: HardEvent, event_id: Integer = 0) -> None:
         event_id,
     )
     flags[event] = flags[event] & ~(_BYTE << position) | (flags.number_of_this_setter(event) << position)
+    release(event.name.split("_")[0], Channel(event, EVENT_IDS), event_id)
 
 
 @instruction("S")
@@ -125,9 +127,11 @@ def wait_flag(event: HardEvent, event_id: Integer = 0) -> None:
         severity=Severity.FATAL,
     )
     flags[event] = flags[event] & ~(_BYTE << position)
+    acquire(Channel(event, EVENT_IDS), event.name.split("_")[1], event_id)
 
 
 @instruction("S")
 def pipe_barrier(pipe: PipeID) -> None:
     if pipe is PipeID.PIPE_S:
         raise Refusal("param-range", "PIPE_S is not supported, because the scalar unit orders itself.")
+    drain(pipe.value)

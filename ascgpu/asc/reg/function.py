@@ -6,11 +6,11 @@ import enum
 from collections.abc import Callable
 from typing import Any
 
+from ...check.ordering import VECTOR_FUNCTION, memory_barrier
 from ...errors import CompileError
 from ..core import this_core
 from ..define import Refusal, forms, on_chips, runs_on
 from ..frontend.function import DeviceFunction
-from ..status import no_effect
 from .registers import register_instruction
 
 MemType = enum.Enum("MemType", "VEC_STORE VEC_LOAD SCALAR_STORE SCALAR_LOAD VEC_ALL SCALAR_ALL")
@@ -28,7 +28,7 @@ def _run_on_registers(body: Any) -> Any:
     return result
 
 
-_run = forms("vector function", "V", _run_on_registers)
+_run = forms(VECTOR_FUNCTION, "V", _run_on_registers)
 
 
 class VectorFunction(DeviceFunction):
@@ -46,7 +46,6 @@ def vf(function: Callable[..., Any]) -> VectorFunction:
     return VectorFunction(function)
 
 
-@no_effect("accesses take effect in program order")
 @register_instruction
 def local_mem_bar(src: MemType, dst: MemType) -> None:
     """Order earlier UB accesses of one kind before later ones of another."""
@@ -59,3 +58,5 @@ def local_mem_bar(src: MemType, dst: MemType) -> None:
         )
     if not has_hazard or all(name.startswith("SCALAR") for name in names):
         raise Refusal("param-range", f"there is no barrier from {src.name} to {dst.name}.")
+    if src in (MemType.VEC_STORE, MemType.VEC_ALL) and not dst.name.endswith("STORE"):
+        memory_barrier(before_scalar_loads=dst.name.startswith("SCALAR"))

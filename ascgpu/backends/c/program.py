@@ -12,6 +12,7 @@ from ...ir.access import Access, Load, Memory, Scope
 from ...ir.expr import SLOT, SLOTS, SUBCORE, Expr, Input, Var, known
 from ...ir.overlap import read_before_writing
 from ...ir.printer import Names
+from ...memory.pool import SlabLayout
 from ..interface import layout_of
 from .lanes import NAME, Dialect, LaneFunction
 from .prelude import with_prelude
@@ -35,13 +36,16 @@ def render(program: ir.Program, dialect: Dialect) -> Source:
 
 
 class _Renderer:
-    def __init__(self, program: ir.Program, dialect: Dialect) -> None:
+    def __init__(self, program: ir.Program, dialect: Dialect, caller: _Renderer | None = None) -> None:
+        """With a caller, the program is a procedure."""
         self.private = dialect.private_registers(program)
         self.program, self.dialect = dialect.prepare(program, self.private), dialect
-        self.slab = layout_of(program)
+        self.slab: SlabLayout[Memory] = caller.slab if caller else layout_of(program)
         self.sites = {site: number for number, site in enumerate(program.sites)}
         self.names = Names()
-        self.functions: dict[str, str] = {}
+        self.functions: dict[str, str] = caller.functions if caller else {}
+        self.procedures: dict[ir.Program, str] = {}
+        self.is_procedure = caller is not None
         self.temporaries: list[str] = []
         self.waits = 0
         self.rare = False
@@ -78,6 +82,15 @@ class _Renderer:
         text = with_prelude("Kernels", self.dialect.suffix == "cu", constants, lines)
         return Source(program, text, self.slab.nbytes, core_words)
 
+    def procedure(self) -> list[str]:
+        """Its caller does not know what it touches, so it has a barrier at each end."""
+        program = self.program
+        body = ["BARRIER();", *self._body(program.body), "BARRIER();", f"return {self._rank()};"]
+        parameters = "".join(f", i64 {self.names(each, each.name)}" for each in program.parameters)
+        return braces(
+            f"OUTLINE i64 {NAME}(u8 *slab, i32 subcore{parameters})", [*self._declarations(), *body]
+        )
+
     def _declarations(self) -> Iterator[str]:
         """Everything is declared first, because C++ lets no `goto` jump past an initialiser."""
         for memory in self.program.memories:
@@ -88,7 +101,8 @@ class _Renderer:
             elif memory.scope is Scope.REGISTER:
                 yield f"REGISTER u8 {name}[{memory.size}];"
             elif memory.scope is Scope.SLOT:
-                yield f"u8 *const {name} = core->slab + {self.slab.offsets[memory]};"
+                slab = "slab" if self.is_procedure else "core->slab"
+                yield f"u8 *const {name} = {slab} + {self.slab.offsets[memory]};"
         yield from (
             f"{c_type(each.dtype)} {self.names(each, each.name)} = 0;" for each in self.program.variables
         )
@@ -128,6 +142,8 @@ class _Renderer:
     def _leaf(self, write: Writer, node: Expr) -> str | None:
         if isinstance(node, Var):
             return self.names(node, node.name)
+        if isinstance(node, Input) and self.is_procedure:
+            return "subcore" if node is SUBCORE else self.names(node, node.name)
         if isinstance(node, Input):
             return _BUILT_IN.get(node) or f"in->{self.names(node, node.name)}"
         if not isinstance(node, Load):
@@ -193,7 +209,8 @@ class _Renderer:
                 self.rare = outer
                 return [*lines[:-1], *braces("} else", self._body(otherwise))] if otherwise else lines
             case ir.Loop(body):
-                return braces("for (;;)", [*self._body(body), f"if (HALTED({self._rank()})) return;"])
+                poll = [] if self.is_procedure else [f"if (HALTED({self._rank()})) return;"]
+                return braces("for (;;)", [*self._body(body), *poll])
             case ir.Block(body, label):
                 return [*self._body(body), f"{self.names(label, 'end')}:;"]
             case ir.Instruction(body, name, _, location):
@@ -208,6 +225,12 @@ class _Renderer:
                 return [f"publish(core, (i64 *)({self._address(counter, write)}), {write(value)});"]
             case ir.Observe(target, counter):
                 return [f"{write(target)} = observe((i64 *)({self._address(counter, write)}));"]
+            case ir.Call(target, procedure, arguments):
+                if procedure not in self.procedures:
+                    lines = _Renderer(procedure, self.dialect, self).procedure()
+                    self.procedures[procedure] = self._function(statement, lines)
+                given = ", ".join(["core->slab", "core->subcore", *map(write, arguments)])
+                return [f"{write(target)} = {self.procedures[procedure]}({given});"]
             case ir.Product():
                 return [f"{self._product(statement, write)};"]
         assert isinstance(statement, ir.Suspend)

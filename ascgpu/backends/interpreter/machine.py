@@ -7,7 +7,7 @@ group at the earliest step always goes first, so that groups meet again where th
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache, partial, reduce
 from typing import Any
 
 import numpy as np
@@ -71,6 +71,7 @@ class _Run:
         self.ready: dict[int, Group] = {}
         self.blocked: list[tuple[int, Group]] = []
         self.postponed: list[tuple[int, Group]] = []
+        self.ended: list[Group] = []
         self.turns = 0
         self.lowest_fault: int | None = None
         self.signalled = self.stuck = False
@@ -100,6 +101,8 @@ class _Run:
                     self.place(following, group)
                     break
                 index = following
+            else:
+                self.ended.append(group)
 
     def _take(self, step: Step, group: Group, index: int) -> int | None:
         try:
@@ -142,7 +145,7 @@ class _Assembler:
         """The steps at which groups may be waiting for each other."""
         self._lay_out(program.body)
         self.length = len(self._items)
-        self.step = cache(self._make)
+        self.step, self._steps_of = cache(self._make), cache(_Assembler)
 
     def _lay_out(self, body: list[ir.Statement]) -> None:
         items, after = self._items, self._after
@@ -196,6 +199,8 @@ class _Assembler:
                 return partial(_load, target, formula(Load(counter)), here + 1)
             case ir.Suspend(site, values):
                 return partial(_suspend, site, formula(*values), here + 1)
+            case ir.Call(arguments=arguments):
+                return partial(_call, item, self._steps_of(item.procedure), formula(*arguments), here + 1)
             case ir.Product():
                 return partial(_over_lanes, multiplier(item), here + 1)
         assert not isinstance(item, ir.Statement)
@@ -220,6 +225,17 @@ class _Assembler:
             else:
                 break
         return script.finish(str(here))
+
+
+def _call(
+    call: ir.Call, steps: _Assembler, arguments: Callable[..., Any], following: int, run: _Run, group: Group
+) -> int:
+    procedure, inner = call.procedure, _Run(call.procedure, run.memories)
+    values: dict[Expr, Any] = dict(zip(procedure.parameters, map(uniform, run.evaluate(arguments, group)), strict=True))
+    inner.finish(steps, Group(group.cores, {SUBCORE: group.values[SUBCORE], **values}))
+    results = (Group(each.cores, {call.target: each.values[procedure.rank]}) for each in inner.ended)
+    group.values |= reduce(Group.merge, results).values
+    return following
 
 
 def _load(target: Expr, function: Callable[..., Any], following: int, run: _Run, group: Group) -> int:

@@ -1,0 +1,147 @@
+"""What a core remembers in order to find races between its pipes. Its size is fixed when it is compiled.
+
+Time counts the core's instructions. Each pipe and each flag has a clock: for every pipe, the time up to which
+that pipe's work is known to be done. Each operand in the kernel's text keeps its latest few footprints, and
+evenly spaced ones that nothing could have come between count as one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ..dtypes import int64
+from ..ir.access import ONE, ZERO, Access, Load, Memory, Scope
+from ..ir.arithmetic import all_of, cast, const, maximum, where
+from ..ir.builder import current, let, load, reduce, store
+from ..ir.control import Junction, branch, loop
+from ..ir.expr import SUBCORE, Expr, Lane, Value
+from ..ir.procedures import procedure
+from .footprints import Footprint
+
+KEPT = 8
+"""Footprints of each operand. A queue has at most this many buffers."""
+WIDTH = 8
+"""Columns of a clock. The pipes' own clocks are the first rows."""
+EVERY_PIPE, NO_PIPE = WIDTH - 1, -1
+_FIELDS = ("time", "kind", "high", *Footprint._fields)
+
+
+class History:
+    """A footprint's `kind` is a number below 64, whose low three bits are its pipe."""
+
+    def __init__(self, operands: int, clocks: int, subcores: int) -> None:
+        sizes = {
+            **dict.fromkeys(_FIELDS, operands * KEPT),
+            "clocks": clocks * WIDTH,
+            "passing": WIDTH,
+            "released": WIDTH,
+            "newest": operands,
+            "found": 3,
+        }
+        self._starts, self._words = {}, 0
+        for name, size in sizes.items():
+            self._starts[name], self._words = self._words, self._words + size + -size % WIDTH
+        self._memory = Memory("history", Scope.SLOT, self._words * int64.size, subcores)
+        self.clear = procedure(self._clear)
+        self.hand_over = procedure(self._hand_over)
+        self.visit: Callable[..., Expr] = procedure(self._visit)
+
+    def found(self) -> list[Expr]:
+        """After a visit that gave 1: the other operand's number, and where the common bytes start and end."""
+        return [Load(self._at("found", index)) for index in range(3)]
+
+    def _at(self, name: str, word: Value, *strides: int, index: Expr | None = None) -> Access:
+        offset = (cast(word, int64) + self._starts[name]) * int64.size
+        steps = tuple(const(each, int64) for each in strides)
+        return Access(self._memory, int64, cast(SUBCORE, int64), offset, steps, index)
+
+    def _clear(self) -> None:
+        store([self._words], (self._at(_FIELDS[0], 0, 1), ZERO))
+
+    def _hand_over(self, source: Expr, target: Expr, pipe: Expr, now: Expr) -> None:
+        """Raise one clock to another, in which a pipe's work so far counts as done."""
+        released, is_done = self._at("released", 0, 1), (cast(Lane(0), int64) == pipe) | (pipe == EVERY_PIPE)
+        passing = where(is_done, now, load(self._at("clocks", source * WIDTH, 1)))
+        store([WIDTH], (self._at("passing", 0, 1), passing), (released, where(is_done, now, load(released))))
+        clocks = self._at("clocks", target * WIDTH, WIDTH, 1)
+        raised = maximum(load(clocks), load(self._at("passing", 0, 0, 1)))
+        store([where(target == 0, WIDTH * ONE, ONE), WIDTH], (clocks, raised))  # S issues every pipe's work
+
+    def _visit(
+        self,
+        operand: Expr,
+        kind: Expr,
+        now: Expr,
+        first_rival: Expr,
+        rivals_end: Expr,
+        rival_kinds: Expr,
+        awaited_kinds: Expr,
+        low: Expr,
+        length: Expr,
+        runs: Expr,
+        run_stride: Expr,
+        groups: Expr,
+        group_stride: Expr,
+    ) -> Expr:
+        """Remember a footprint, and give whether it races with one of some operands, of some kinds.
+
+        A rival of an awaited kind is no race: S waits for its pipe instead, as the compiler would have it.
+        """
+        builder, key = current(), (object(), "search")
+        new = Footprint(low, length, runs, run_stride, groups, group_stride)
+        high, end = let(new.high, "high"), rivals_end * KEPT
+        builder.set(key, (first_rival * KEPT, ZERO))
+
+        def search(finish: Junction) -> None:
+            start, _ = builder.get(key)
+            time, old_kind, old_low, old_high = (
+                load(self._at(name, start, 1)) for name in ("time", "kind", "low", "high")
+            )
+            done = load(self._at("clocks", kind % WIDTH * WIDTH, 0, index=old_kind & WIDTH - 1))
+            is_rival = (rival_kinds >> (old_kind & 63)) & 1 != 0
+            suspect = all_of(is_rival, time > done, time < now, old_low < high, low < old_high)
+            row = reduce("minimum", [end - start], where(suspect, start + cast(Lane(0), int64), end))
+            branch(row >= end, finish.jump)
+            old, its_kind = self._footprint(row), load(self._at("kind", row))
+            builder.set(key, (let(row + 1), ZERO))
+
+            def record_race() -> None:
+                common = (row // KEPT, maximum(low, old.low), -maximum(-high, -old.high))
+                store((), *((self._at("found", index), each) for index, each in enumerate(common)))
+                builder.set(key, (row, ONE))
+                finish.jump()
+
+            branch(
+                (awaited_kinds >> its_kind) & 1 != 0,
+                lambda: self._hand_over(let(its_kind % WIDTH), ZERO, let(its_kind % WIDTH), now - 1),
+                lambda: branch(new.meets(old), record_race),
+            )
+
+        def look() -> None:
+            loop(search)
+            self._remember(operand, kind, now, new)
+
+        branch(length > 0, look)
+        found: Expr = builder.get(key)[1]
+        return found
+
+    def _footprint(self, row: Expr) -> Footprint:
+        return Footprint(*(load(self._at(name, row)) for name in Footprint._fields))
+
+    def _remember(self, operand: Expr, kind: Expr, now: Expr, new: Footprint) -> None:
+        newest = load(self._at("newest", operand))
+        row = let(operand * KEPT + newest, "row")
+        last, is_open = (
+            self._footprint(row),
+            load(self._at("time", row)) > load(self._at("released", kind % WIDTH)),
+        )
+        stride = let(where(last.runs == 1, new.low - last.low, last.run_stride), "stride")
+        alike = all_of(last.groups == 1, new.groups == 1, new.runs == 1, new.length == last.length)
+        again = let(alike & (last.runs == 1) & (stride == 0))
+        follows = let(alike & is_open & (stride > 0) & (new.low == last.low + last.runs * stride))
+        longer = last._replace(runs=last.runs + 1, run_stride=stride)
+        kept = Footprint(*(let(where(follows, *pair)) for pair in zip(longer, new, strict=True)))
+        newest = let(where(again | follows, newest, (newest + 1) % KEPT))
+        fields = zip(_FIELDS, (now, kind, kept.high, *kept), strict=True)
+        places = ((self._at(name, operand * KEPT + newest), value) for name, value in fields)
+        store((), (self._at("newest", operand), newest), *places)

@@ -1,0 +1,210 @@
+"""The pass that finds races between a core's pipes. It goes by what orders them, not by what happened."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from ..dtypes import bool_, int64
+from ..ir.access import ZERO, Access, Memory
+from ..ir.arithmetic import const
+from ..ir.builder import Builder, Cell, current, emit, let
+from ..ir.control import branch
+from ..ir.expr import Expr, Input
+from ..ir.statements import Instruction, Map, Note, Statement, descend, shape_of
+from .findings import bytes_of
+from .footprints import Footprint, footprint
+from .hazards import Operand, Rules, explain_race, kinds_of, race_kind
+from .history import EVERY_PIPE, NO_PIPE, WIDTH, History
+from .ordering import ALL, PIPES, VECTOR_FUNCTION, Channel, HandOver, MemoryBarrier
+from .require import report
+from .stretches import Stretches, is_stretch
+
+LOOKING = Input("looking_for_races", bool_)
+"""A launch can leave the check out, if one just like it has passed."""
+
+
+class Setting(NamedTuple):
+    """What the pass needs to know of a core."""
+
+    rules: Rules
+    memories: Collection[Memory]
+    """Those that the kernel can see."""
+    subcores: int
+    arguments: Sequence[str]
+    events: Collection[str]
+
+
+class _Use(NamedTuple):
+    operand: Operand
+    statement: Statement
+    access: Access
+
+
+def find_races(body: list[Statement], setting: Setting) -> list[Statement]:
+    finder = _Finder(body, setting)
+    return finder.instrumented(body) if finder.numbers or finder.has_vector_functions else body
+
+
+def _outermost(body: list[Statement]) -> Iterator[Instruction]:
+    for statement in body:
+        if isinstance(statement, Instruction):
+            yield statement
+        else:
+            for nested in statement.bodies.values():
+                yield from _outermost(nested)
+
+
+def _uses(instruction: Instruction, memories: Collection[Memory]) -> Iterator[_Use]:
+    """A vector function's operands are those of the instructions in it."""
+    if instruction.pipe not in PIPES:
+        return
+    for call in _outermost(instruction.body) if instruction.name == VECTOR_FUNCTION else [instruction]:
+        for statement in descend(call.body):
+            atomic = isinstance(statement, Map) and statement.atomic
+            for writes, accesses in ((False, statement.reads), (True, statement.writes)):
+                for access in accesses:
+                    if access.memory in memories and not (atomic and access.memory.is_global and not writes):
+                        name = f"{access.bounds.operand} of {call.name}" if access.bounds else call.name
+                        details = (instruction.pipe, access.memory, writes, atomic and writes)
+                        yield _Use(Operand(call, call.location, name, *details), statement, access)
+
+
+def _when_looking(action: Callable[[], object]) -> None:
+    branch(LOOKING, action, rare=True)
+
+
+class _Finder:
+    def __init__(self, body: list[Statement], setting: Setting) -> None:
+        self.setting, rules = setting, setting.rules
+        self.uses = {each: list(_uses(each, setting.memories)) for each in _outermost(body)}
+        self.has_vector_functions = any(each.name == VECTOR_FUNCTION for each in self.uses)
+        everything = dict.fromkeys(use.operand for uses in self.uses.values() for use in uses)
+        kinds = {(each.memory, each.kind): each for each in everything}.values()
+        at_risk = [
+            each
+            for each in everything
+            if any(each.must_follow(other, rules) or other.must_follow(each, rules) for other in kinds)
+        ]
+        # V has the most operands. With them at one end, it need not look through its own.
+        self.operands = sorted(
+            at_risk, key=lambda each: (each.memory.name, each.pipe == "V", not each.writes)
+        )
+        self.numbers = {operand: number for number, operand in enumerate(self.operands)}
+        self.rows: dict[str | Channel, int] = {pipe: row for row, pipe in (*enumerate(PIPES), (0, ALL))}
+        clocks = WIDTH
+        for note in descend(body):
+            for end in note.what if isinstance(note, Note) and isinstance(note.what, HandOver) else ():
+                if isinstance(end, Channel) and end not in self.rows:
+                    self.rows[end], clocks = clocks, clocks + end.flags
+        self.history = History(len(self.operands), clocks, setting.subcores)
+
+    def instrumented(self, body: list[Statement]) -> list[Statement]:
+        with Builder().active() as builder:
+            self.time = Cell("time", int64)
+            _when_looking(self.history.clear)
+            builder.body.extend(self._rebuilt(body, self._outside_instructions))
+        return builder.body
+
+    def _rebuilt(self, body: list[Statement], handle: Callable[[Statement], None]) -> list[Statement]:
+        with current().nested() as rebuilt:
+            for statement in body:
+                current().size = 0  # the limit is on what the user unrolls
+                handle(statement)
+        return rebuilt
+
+    def _outside_instructions(self, statement: Statement) -> None:
+        if isinstance(statement, Instruction):
+            emit(self._instruction(statement))
+        else:
+            emit(statement.with_bodies(partial(self._rebuilt, handle=self._outside_instructions)))
+
+    def _instruction(self, instruction: Instruction) -> Statement:
+        in_function = instruction.name == VECTOR_FUNCTION
+        uses = [each for each in self.uses[instruction] if in_function or each.operand in self.numbers]
+        has_notes = any(isinstance(each, Note) for each in descend(instruction.body))
+        if not (uses or has_notes or instruction.pipe == ALL):
+            return instruction
+        small = [each for each in uses if in_function and is_stretch(each.access, shape_of(each.statement))]
+
+        def look_at(use: _Use) -> None:
+            current().location, current().pipe = use.operand.location, use.operand.pipe
+            if any(use is each for each in small):
+                stretches.extend(use.operand, use.access, use.statement)
+            elif use.operand in self.numbers:
+                self._visit(now, use.operand, footprint(use.access, shape_of(use.statement)), use.access)
+
+        def handle(statement: Statement) -> None:
+            if isinstance(statement, Note):
+                self._act_on(statement, now, stretches)
+            emit(
+                statement.with_bodies(partial(self._rebuilt, handle=handle))
+                if statement.bodies
+                else statement
+            )
+            # After the statement, so that a stray access is reported as that.
+            if here := [each for each in uses if each.statement is statement]:
+                _when_looking(lambda: list(map(look_at, here)))
+
+        with current().nested() as body:
+            now = let(self.time.get() + 1, "now")
+            self.time.set(now)
+            stretches = Stretches([each[:2] for each in small], partial(self._visit, now))
+            if instruction.pipe == ALL:
+                self._hand_over(HandOver(ALL, "S"), ZERO, now)
+            body += self._rebuilt(instruction.body, handle)
+            if small:
+                _when_looking(stretches.finish)
+        return replace(instruction, body=body)
+
+    def _act_on(self, note: Note, now: Expr, stretches: Stretches) -> None:
+        if isinstance(note.what, MemoryBarrier):
+            stretches.order_stores(note.what.before_scalar_loads)
+        elif isinstance(note.what, HandOver):
+            self._hand_over(note.what, note.values[0] if note.values else ZERO, now)
+
+    def _hand_over(self, step: HandOver, flag: Expr, now: Expr) -> None:
+        if not self.operands or (step == ("V", "V") and self.setting.rules.orders_vector_pipe):
+            return
+        source, target = (
+            self.rows[end] + (flag & end.flags - 1 if isinstance(end, Channel) else ZERO) for end in step
+        )
+        pipe = (
+            EVERY_PIPE
+            if step.source == ALL
+            else PIPES.index(step.source)
+            if step.source in PIPES
+            else NO_PIPE
+        )
+        _when_looking(lambda: self.history.hand_over(source, target, pipe, now))
+
+    def _visit(self, now: Expr, operand: Operand, found: Footprint, access: Access | None = None) -> None:
+        if operand not in self.numbers:
+            return
+        rules, operands = self.setting.rules, self.operands
+        rivals = [each for each in operands if operand.must_follow(each, rules)]
+        span = (self.numbers[rivals[0]], self.numbers[rivals[-1]] + 1) if rivals else (0, 0)
+        kinds = kinds_of(rivals), kinds_of(each for each in rivals if operand.awaits(each, rules))
+        base, argument = ZERO, const(0, int64)
+        if access and access.bounds and operand.memory.is_global:  # two arguments may share bytes
+            base, argument = access.base, access.bounds.argument
+        races = self.history.visit(
+            self.numbers[operand], operand.kind, now, *span, *kinds, found.low + base, *found[1:]
+        )
+
+        def explain(other: int, low: int, high: int, argument: int) -> str:
+            place = bytes_of(low, high, operand.memory, argument, self.setting.arguments)
+            return explain_race(operands[other], operand, place, self.setting.events)
+
+        def report_race() -> None:
+            other, low, high = self.history.found()
+            current().location, current().pipe = operand.location, operand.pipe
+            values = (other, low - base, high - base, argument)
+            report(
+                "race-raw", explain, *values, classify=lambda other, *_: race_kind(operands[other], operand)
+            )
+
+        if kinds[0] != kinds[1]:
+            branch(races != 0, report_race, rare=True)
