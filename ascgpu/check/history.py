@@ -16,7 +16,7 @@ from ..ir.builder import current, let, load, reduce, store
 from ..ir.control import Junction, branch, loop
 from ..ir.expr import SUBCORE, Expr, Lane, Value
 from ..ir.procedures import procedure
-from .footprints import Footprint
+from .footprints import FAR, Footprint
 
 KEPT = 8
 """Footprints of each operand. A queue has at most this many buffers."""
@@ -87,23 +87,29 @@ class History:
 
         A rival of an awaited kind is no race: S waits for its pipe instead, as the compiler would have it.
         """
-        builder, key = current(), (object(), "search")
+        builder, key, pipe = current(), (object(), "search"), let(kind & WIDTH - 1)
         new = Footprint(low, length, runs, run_stride, groups, group_stride)
-        high, end = let(new.high, "high"), rivals_end * KEPT
-        builder.set(key, (first_rival * KEPT, ZERO))
+        high, start, end = let(new.high, "high"), let(first_rival * KEPT), let(rivals_end * KEPT)
+        builder.set(key, (ZERO, ZERO))
 
         def search(finish: Junction) -> None:
-            start, _ = builder.get(key)
+            earliest, _ = builder.get(key)
             time, old_kind, old_low, old_high = (
                 load(self._at(name, start, 1)) for name in ("time", "kind", "low", "high")
             )
-            done = load(self._at("clocks", kind % WIDTH * WIDTH, 0, index=old_kind & WIDTH - 1))
+            old_pipe = old_kind & WIDTH - 1
+            done = load(self._at("clocks", pipe * WIDTH, 0, index=old_pipe))
+            # The pipe's own come last: the event that another pipe lacks would often order them too.
+            turn = start + cast(Lane(0), int64) + where(old_pipe == pipe, end, 0)
             is_rival = (rival_kinds >> (old_kind & 63)) & 1 != 0
-            suspect = all_of(is_rival, time > done, time < now, old_low < high, low < old_high)
-            row = reduce("minimum", [end - start], where(suspect, start + cast(Lane(0), int64), end))
-            branch(row >= end, finish.jump)
+            suspect = all_of(
+                is_rival, time > done, time < now, old_low < high, low < old_high, turn >= earliest
+            )
+            turn = reduce("minimum", [end - start], where(suspect, turn, FAR))
+            branch(turn >= FAR, finish.jump)
+            row = let(where(turn < end, turn, turn - end), "row")
             old, its_kind = self._footprint(row), load(self._at("kind", row))
-            builder.set(key, (let(row + 1), ZERO))
+            builder.set(key, (let(turn + 1), ZERO))
 
             def record_race() -> None:
                 common = (row // KEPT, maximum(low, old.low), -maximum(-high, -old.high))

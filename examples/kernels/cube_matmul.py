@@ -88,8 +88,6 @@ def linear(x, w, y, m: int, n: int, k: int, narrowing: asc.ConstExpr, zz: asc.Co
 
 def launch(x, w, y, m, n, k):
     """`x` is [m, k], `w` is [n, k], and `y` is [m, n], of their type or of float32."""
-    if n % SIDE:
-        raise ValueError(f"fixpipe writes whole groups of {SIDE} columns, and n is {n}")
     chip, narrowing = (
         chips.BY_NAME[ascgpu.settings().chip],
         asc.QuantModes[NARROWING[ascgpu.dtypes.of(y.dtype)]],
@@ -105,9 +103,9 @@ def reference(x, w):
 def main():
     rng = np.random.default_rng(0)
     for chip, dtype, m, n, k in (
-        ("Ascend950PR", np.float16, 257, 304, 77),
-        ("Ascend910B1", ml_dtypes.bfloat16, 129, 528, 100),
-        ("Ascend910B1", np.float32, 33, 16, 45),
+        ("Ascend950PR", np.float16, 257, 301, 77),
+        ("Ascend910B1", ml_dtypes.bfloat16, 129, 530, 100),
+        ("Ascend910B1", np.float32, 33, 7, 45),
     ):
         x, w = (rng.integers(-3, 4, (rows, k)).astype(dtype) for rows in (m, n))
         y = np.zeros((m, n), dtype)

@@ -36,14 +36,21 @@ def kernel(x, y, n: int):
 """
 MANUAL, A2 = {"options": "auto_sync=False"}, {"chip": "Ascend910B1"}
 EVERY_SECOND = "asc.DataCopyParams(4, 1, 0, 1)"
-QUEUE = "pipe, q = asc.TPipe(), asc.TQue(T.VECIN, 1); pipe.init_buffer(q, 1, 256); t = q.alloc_tensor(x.dtype)\n"
+QUEUE = (
+    "pipe, q = asc.TPipe(), asc.TQue(T.VECIN, 1); pipe.init_buffer(q, 1, 256); t = q.alloc_tensor(x.dtype)\n"
+)
 MMAD = "asc.mmad(asc.LocalTensor(x.dtype, T.CO1, 0), local(T.A2), asc.LocalTensor(x.dtype, T.B2, 0), asc.MmadParams"
 FIXPIPE = "asc.fixpipe(y, local(T.CO1), asc.FixpipeParamsV220(16, 16, 16, 16"
 STORE, LOAD = "reg.MemType.VEC_STORE", "reg.MemType.VEC_LOAD"
 
 # The kind, a kernel, and what a text in it is changed to that makes it right.
 CASES = {
-    "copy and add": ("race-raw", "asc.data_copy(a, x, n); pass; asc.add(b, a, a, n)", "pass", "order(E.MTE2_V)"),
+    "copy and add": (
+        "race-raw",
+        "asc.data_copy(a, x, n); pass; asc.add(b, a, a, n)",
+        "pass",
+        "order(E.MTE2_V)",
+    ),
     "a chain": (
         "race-raw",
         "asc.data_copy(a, x, n); order(E.V_MTE3); order(E.MTE2_V); asc.data_copy(y, a, n)",
@@ -61,7 +68,8 @@ CASES = {
     ),
     "a queue's own pipes": (
         "race-raw",
-        QUEUE + "asc.duplicate(t, 1, n); q.enque(t); t = q.deque(x.dtype); asc.data_copy(y, t, n); q.free_tensor(t)",
+        QUEUE
+        + "asc.duplicate(t, 1, n); q.enque(t); t = q.deque(x.dtype); asc.data_copy(y, t, n); q.free_tensor(t)",
         *("T.VECIN", "T.VECOUT"),
     ),
     "freed too soon": (
@@ -103,7 +111,12 @@ CASES = {
         "asc.abs(b, a, n); b.get_value(n); asc.data_copy(a, x, n)",
         *("get_value(n)", "get_value(0)"),
     ),
-    "a scalar store to GM": ("race-raw", "y.set_value(0, 1); pass; asc.data_copy(a, y, n)", "pass", "order(E.S_MTE2)"),
+    "a scalar store to GM": (
+        "race-raw",
+        "y.set_value(0, 1); pass; asc.data_copy(a, y, n)",
+        "pass",
+        "order(E.S_MTE2)",
+    ),
     "two copies in": (
         "missing-pipe-barrier",
         "asc.data_copy(a, x, n); pass; asc.data_copy(a[8:], x, 8)",
@@ -126,13 +139,23 @@ CASES = {
         *("pass", "asc.pipe_barrier(P.PIPE_V)", MANUAL | A2),
     ),
     "small products": ("missing-pipe-barrier", f"for _ in range(2): {MMAD}(16, 144, 8))", "144", "160"),
-    "unit flags": ("race-raw", f"{MMAD}(16, 16, 8, 3)); {FIXPIPE}, unit_flag=0))", "unit_flag=0", "unit_flag=3"),
+    "unit flags": (
+        "race-raw",
+        f"{MMAD}(16, 16, 8, 3)); {FIXPIPE}, unit_flag=0))",
+        "unit_flag=0",
+        "unit_flag=3",
+    ),
     "a vector function": (
         "race-raw",
         "twice(a, b, None); asc.data_copy(y, a[248:], 8)",
         *("248", "256"),
     ),
-    "a load's full width": ("race-raw", "asc.data_copy(b, x, 8); twice(a, b, None)", "twice(a, b", "twice(a, a[1016:]"),
+    "a load's full width": (
+        "race-raw",
+        "asc.data_copy(b, x, 8); twice(a, b, None)",
+        "twice(a, b",
+        "twice(a, a[1016:]",
+    ),
     "no barrier": ("missing-mem-bar", "twice(a, a[64:], None)", "None", f"({STORE}, {LOAD})"),
     "the wrong barrier": ("missing-mem-bar", f"twice(a, a, ({LOAD}, {STORE}))", "a, a,", "a, a[256:],"),
     "another register": ("missing-mem-bar", "twice(a, a, None, False)", "False", "True"),
@@ -168,7 +191,8 @@ _ONE_OF_EACH_KIND = ("a bit mask", "ping-pong", "through GM", "small products", 
 
 
 @pytest.mark.parametrize(
-    "name", [each if each in _ONE_OF_EACH_KIND else pytest.param(each, marks=pytest.mark.slow) for each in CASES]
+    "name",
+    [each if each in _ONE_OF_EACH_KIND else pytest.param(each, marks=pytest.mark.slow) for each in CASES],
 )
 def test_the_same_when_compiled(compiled_backend, tmp_path, name):
     check_case(tmp_path, name)
@@ -213,7 +237,10 @@ def test_the_levels(interpreted, tmp_path):
 
 
 def test_a_launch_that_passed_does_not_excuse_one_that_differs(interpreted, tmp_path):
-    launch, shared = build(tmp_path, "asc.data_copy(y, a, 64); asc.data_copy(b, x[n:], 8)"), np.zeros(256, np.float32)
+    launch, shared = (
+        build(tmp_path, "asc.data_copy(y, a, 64); asc.data_copy(b, x[n:], 8)"),
+        np.zeros(256, np.float32),
+    )
     for passes, fails in (
         ((0,), (0, shared, shared)),
         ((64, shared, shared), (56, shared, shared)),
@@ -225,7 +252,12 @@ def test_a_launch_that_passed_does_not_excuse_one_that_differs(interpreted, tmp_
 
 
 @pytest.mark.parametrize(
-    "steered", ["asc.abs(b, a[int(x(0)) * 8 + n - 8 :], 1)", "if x(0) == 0: asc.abs(b, a, 1)", "for _ in range(1 - int(x(0))): asc.abs(b, a, 1)"]
+    "steered",
+    [
+        "asc.abs(b, a[int(x(0)) * 8 + n - 8 :], 1)",
+        "if x(0) == 0: asc.abs(b, a, 1)",
+        "for _ in range(1 - int(x(0))): asc.abs(b, a, 1)",
+    ],
 )
 def test_nor_one_with_other_data(interpreted, tmp_path, steered):
     launch, x = build(tmp_path, f"asc.data_copy(a, x, n)\n{steered}"), np.ones(64, np.float32)
@@ -244,9 +276,20 @@ STEPS = 10
 @asc.jit(auto_sync=False)
 def obey(orders, gm):
     """Each order is what to do, and the blocks of UB and GM that it does it to."""
-    orders, ub, gm = asc.GlobalTensor(orders), asc.LocalTensor(asc.int32, asc.TPosition.VECIN, 0), asc.GlobalTensor(gm)
+    orders, ub, gm = (
+        asc.GlobalTensor(orders),
+        asc.LocalTensor(asc.int32, asc.TPosition.VECIN, 0),
+        asc.GlobalTensor(gm),
+    )
     for at in range(0, 6 * STEPS, 6):
-        what, start, pieces, length, gap, other = (orders(at), orders(at + 1), orders(at + 2), orders(at + 3), orders(at + 4), orders(at + 5))
+        what, start, pieces, length, gap, other = (
+            orders(at),
+            orders(at + 1),
+            orders(at + 2),
+            orders(at + 3),
+            orders(at + 4),
+            orders(at + 5),
+        )
         if what == 0:
             asc.data_copy(ub[start * 8 :], gm[other * 8 :], asc.DataCopyParams(pieces, length, 0, gap))
         elif what == 1:
@@ -268,10 +311,14 @@ def first_race(orders):
     for what, start, pieces, length, gap, other in orders.tolist():
         if what >= 3:
             source, target = EVENTS[what - 3].name.split("_") if what < 9 else [PIPES[what - 9]] * 2
-            waited[target] |= waited[source] | {index for index, step in enumerate(steps) if step[0] == source}
+            waited[target] |= waited[source] | {
+                index for index, step in enumerate(steps) if step[0] == source
+            }
             continue
         pitch, step = (other, 1 + gap) if what == 1 else (length + gap, 1)
-        ub = {("UB", start + piece * pitch + block * step) for piece in range(pieces) for block in range(length)}
+        ub = {
+            ("UB", start + piece * pitch + block * step) for piece in range(pieces) for block in range(length)
+        }
         gm = {("GM", other + block) for block in range(pieces * length)}
         pipe, reads, writes = PIPES[what], (gm, set(), ub)[what], gm if what == 2 else ub
         for index, (its_pipe, its_reads, its_writes) in enumerate(steps):

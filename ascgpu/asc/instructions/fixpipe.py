@@ -40,6 +40,7 @@ from .fixpipe_params import (
     FixpipeParamsV220,
     QuantModes,
 )
+from .mmad_modes import unit_flag_order
 from .transfer import extents, require_apart, take_path
 
 __all__ = ["fixpipe", "set_fix_pipe_config", "set_fix_pipe_pre_quant_flag", "set_fixpipe_nz2nd_flag"]
@@ -105,6 +106,7 @@ class _Copy:
             raise CompileError(f"{mode.name} turns {wanted}, not {src.dtype} into {dst.dtype}.")
         self.n, self.m, self.dst_stride = map(wide, (params.n_size, params.m_size, params.dst_stride))
         self.may_be_ragged = isinstance(params, FixpipeParamsV220)
+        self.unit_flag = params.unit_flag if isinstance(params, FixpipeParamsV220) else 0
         self.group = wide(params.src_stride * _SIDE)
         self.word, self.scales, self.relu = ZERO, src, const(False, bool_)
 
@@ -189,7 +191,8 @@ class _Copy:
             x = quantisation.to_half(y) if dst.dtype is float16 else quantisation.to_byte(y, halves[1])
         else:
             x = where(dropped, 0, x)
-        store_to_gm(extents([axis.extent for axis in axes]), target, cast(x, dst.dtype))
+        with unit_flag_order(self.unit_flag, "FIX"):
+            store_to_gm(extents([axis.extent for axis in axes]), target, cast(x, dst.dtype))
 
     def _check_scales(self, low: Expr, axes: Sequence[_Axis]) -> None:
         unusable = quantisation.is_unusable(low)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple
 
 from ...check.kinds import Severity
+from ...check.ordering import drain
 from ...check.require import require
 from ...chips import BLOCK, Chip
 from ...dtypes import (
@@ -27,15 +29,22 @@ from ...errors import CompileError
 from ...formulas.codes import DECODERS
 from ...formulas.hfloat32 import FRACTION_BITS, round_to_hfloat32
 from ...ir.access import ONE, Access, Memory, Scope
-from ...ir.arithmetic import all_of, cast, where
-from ...ir.builder import load, product, store
+from ...ir.arithmetic import all_of, cast, maximum, minimum, where
+from ...ir.builder import let, load, product, store
 from ...ir.control import branch
 from ...ir.expr import Expr, Lane, Value, known
 from ..core import this_core
 from ..define import forms, in_memory, same_dtype, supported, wide
 from ..enums import TPosition
 from ..tensors import LocalTensor
-from .mmad_modes import Hf32Mode, MmadParams, set_hf32_mode, set_hf32_trans_mode, set_mm_layout_transform
+from .mmad_modes import (
+    Hf32Mode,
+    MmadParams,
+    set_hf32_mode,
+    set_hf32_trans_mode,
+    set_mm_layout_transform,
+    unit_flag_order,
+)
 from .transfer import Axis
 
 __all__ = ["MmadParams", "mmad", "set_hf32_mode", "set_hf32_trans_mode", "set_mm_layout_transform"]
@@ -47,6 +56,9 @@ _TYPES = {
     3510: (int8, float16, bfloat16, float32, *_FP8, hifloat8),
 }
 _SIDE = 16
+_ALIGNMENT = 1024
+_SELF_ORDERING = 10
+"""Fractals of result from which a product needs no barrier against the one before or after."""
 
 
 Spread = Callable[[LocalTensor, Memory, Expr, Expr], None]
@@ -167,31 +179,42 @@ def _multiply(
         _unfold("filter", filter, plain.right, total, columns, *depth, Axis(columns, 1, per_block))
     if fm.dtype is float32:
         _round_if_hf32((plain.left, (m - 1) * pitch + k), (plain.right, k * columns))
-    matrices = (plain.product, columns), (plain.left, pitch), (plain.right, columns)
-    target, left, right = (Access(memory, total, strides=(each, ONE)) for memory, each in matrices)
-    product([m, columns, k], target, left, right)
-
+    left, right = (
+        Access(each, total, strides=(step, ONE))
+        for each, step in ((plain.left, pitch), (plain.right, columns))
+    )
     inside = None if known(n % _SIDE) == 0 else cast(Lane(0) * _SIDE + Lane(2), int64) < n
     in_nz: list[Value] = [m1 * _SIDE * _SIDE, _SIDE, 1]
+    adds = let((params.cmatrix_init_val == 0) | (params.is_bias != 0), "adds")
+    from_table = let(adds & (params.cmatrix_source != 0) & ("BIAS" in chip.memories))
+
+    def in_place() -> None:
+        target = dst.access("dst", [_SIDE, in_nz[0], 1])
+        product([m, n, k], replace(target, bounds=None), left, right, adds)
 
     def finish(start: LocalTensor | None) -> None:
         result = load(Access(plain.product, total, strides=(wide(_SIDE), columns, wide(1))))
         if start is not None:
             strides = [_SIDE, 0, 1] if start.where == "BIAS" else in_nz
             result = load(start.access("dst" if start is dst else "bias", strides, mask=inside)) + result
-        store([n1, m, _SIDE], (dst.access("dst", in_nz, mask=inside, align=1024), result))
+        store([n1, m, _SIDE], (dst.access("dst", in_nz, mask=inside, align=_ALIGNMENT), result))
 
     def accumulate() -> None:
-        if bias is not None or "BIAS" not in chip.memories:
-            finish(bias or dst)
+        if bias is not None:
+            finish(bias)
         else:
-            branch(
-                params.cmatrix_source != 0,
-                lambda: finish(LocalTensor(total, TPosition.C2, 0)),
-                lambda: finish(dst),
-            )
+            branch(from_table, lambda: finish(LocalTensor(total, TPosition.C2, 0)), lambda: finish(dst))
 
-    branch((params.cmatrix_init_val != 0) & (params.is_bias == 0), lambda: finish(None), accumulate)
+    def by_way_of_plain() -> None:
+        product([m, columns, k], Access(plain.product, total, strides=(columns, ONE)), left, right)
+        branch(adds, accumulate, lambda: finish(None))
+
+    end = dst.start + m * n * total.size
+    fits = all_of(dst.start >= maximum(dst.low, 0), end > dst.start, end <= minimum(dst.end, dst.region.size))
+    is_whole = all_of(m % _SIDE == 0, n % _SIDE == 0, dst.start % _ALIGNMENT == 0, fits)
+    with unit_flag_order(params.unit_flag, "M"):
+        branch(m1 * n1 >= _SELF_ORDERING, partial(drain, "M"))
+        branch(is_whole & ~(from_table if bias is None else adds), in_place, by_way_of_plain)
 
 
 def _without_bias(dst: LocalTensor, fm: LocalTensor, filter: LocalTensor, params: MmadParams) -> None:

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
+from ...check.ordering import Channel, acquire, release
 from ...dtypes import bool_, int32, uint8, uint16
 from ...formulas.hfloat32 import FRACTION_BITS
 from ...ir.arithmetic import const
 from ...ir.builder import let, stateful
+from ...ir.control import branch
 from ...ir.expr import Expr
 from ..core import CoreState, this_core
 from ..define import instruction, on_chips, wide
@@ -85,3 +90,12 @@ def set_hf32_trans_mode(trans_mode: Integer) -> None:
 def set_mm_layout_transform(mm_layout_mode: Integer) -> None:
     """Whether `mmad` goes along n before m."""
     on_chips("choosing the order", 2201, 3510)
+
+
+@contextmanager
+def unit_flag_order(unit_flag: Integer, pipe: str) -> Iterator[None]:
+    """Products on M and copies on FIX that both have a unit flag wait for each other in hardware."""
+    enabled = wide(unit_flag) >= 2
+    branch(enabled, partial(acquire, Channel(("unit flag", "M" if pipe == "FIX" else "FIX")), pipe))
+    yield
+    branch(enabled, partial(release, pipe, Channel(("unit flag", pipe))))

@@ -231,7 +231,9 @@ def _call(
     call: ir.Call, steps: _Assembler, arguments: Callable[..., Any], following: int, run: _Run, group: Group
 ) -> int:
     procedure, inner = call.procedure, _Run(call.procedure, run.memories)
-    values: dict[Expr, Any] = dict(zip(procedure.parameters, map(uniform, run.evaluate(arguments, group)), strict=True))
+    values: dict[Expr, Any] = dict(
+        zip(procedure.parameters, map(uniform, run.evaluate(arguments, group)), strict=True)
+    )
     inner.finish(steps, Group(group.cores, {SUBCORE: group.values[SUBCORE], **values}))
     results = (Group(each.cores, {call.target: each.values[procedure.rank]}) for each in inner.ended)
     group.values |= reduce(Group.merge, results).values
