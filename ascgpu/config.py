@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from . import chips
 from .errors import ConfigError
@@ -19,6 +20,8 @@ _CHOICES = {
 }
 _VARIABLES = {name: f"ASCGPU_{name.upper()}" for name in _CHOICES}
 _overrides: dict[str, str] = {}
+profiles: list[list[Any]] = []
+"""While there is one, each launch adds its counts to it."""
 
 
 @dataclass(frozen=True)

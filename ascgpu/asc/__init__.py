@@ -23,6 +23,7 @@ from ..dtypes import (
     uint64,
 )
 from . import adv, reg
+from .adv import SoftMaxShapeInfo
 from .arrays import array
 from .constants import *
 from .enums import CacheMode, CacheRwMode, HardEvent, Hardware, KernelType, PipeID, TPosition
@@ -68,6 +69,7 @@ from .instructions.vector_reduce import *
 from .kernel import jit
 from .matmul_enums import *
 from .pointers import GlobalAddress
+from .reg import SpecialPurposeReg, clear_spr, get_ctrl_spr, get_spr, reset_ctrl_spr, set_ctrl_spr
 from .shapes import DataFormat, ShapeInfo, get_shape_size
 from .struct import Field, Struct, StructField
 from .tensor_list import ListTensorDesc, TensorDesc, TensorList

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import permutations
 from typing import Any, NamedTuple
@@ -22,11 +23,13 @@ from ..ir.dataflow import written_bases
 from ..ir.expr import SLOT, SLOTS, SUBCORE, Expr, Input, Var
 from ..ir.simplify import simplify
 from ..ir.statements import Assign, Instruction, Program, Statement, descend
+from . import instruments
 from .areas import AREAS
 from .core import Core
 from .enums import HardEvent, KernelType
 from .frontend.function import DeviceFunction
 from .instructions import cross_core
+from .instruments import Instrument
 from .parameters import Parameters
 
 BLOCKS = Input("blocks", int32)
@@ -46,6 +49,8 @@ class Assembled(NamedTuple):
     slots: int
     """How many blocks the chip runs at once."""
     printers: list[Callable[[bytes], str]]
+    instruments: list[Instrument]
+    """Their inputs come last."""
 
 
 class _Trace(NamedTuple):
@@ -72,11 +77,15 @@ class Assembler:
         self.printers: list[Callable[[bytes], str]] = []
         self.shared = {name: Memory(name, Scope.SLOT, size) for name, size in chip.memories.items()}
 
-    def assemble(self, options: Options, check: str) -> Assembled:
+    def assemble(self, options: Options, check: str, profiling: bool) -> Assembled:
+        tools = [each(self.chip, self.parameters) for each in instruments.chosen(check, profiling)]
         with checking(check):
             traces = self._traces(options.kernel_type)
+            self.parameters.note_written(written_bases([each for trace in traces for each in trace.body]))
             if check != "off":
                 traces = [self._with_race_check(each, options) for each in traces]
+            for tool in tools:
+                traces = [_Trace(core, tool.on_side(body, core)) for core, body in traces]
             cores = traces[0].core.kernel_type.cores
             with Builder(self.location).active() as builder:
                 count(SLOT, BLOCKS, SLOTS, partial(self._run_block, traces), "block")
@@ -88,10 +97,14 @@ class Assembler:
                 for each in range(number)
             ]
             program = Program(self.kernel.__name__, inputs, builder.body, self.block, tuple(names))
-            self.parameters.note_written(written_bases(program))
-            program = simplify(enforce_bounds(program, self.parameters.names))
+            program = enforce_bounds(program, self.parameters.names)
+            for tool in tools:
+                program = tool.on_program(program)
+            program = simplify(
+                replace(program, parameters=[*inputs, *(each for tool in tools for each in tool.inputs)])
+            )
         return Assembled(
-            program, self.chip.cube_cores if cores["cube"] else self.chip.vector_cores, self.printers
+            program, self.chip.cube_cores if cores["cube"] else self.chip.vector_cores, self.printers, tools
         )
 
     def _with_race_check(self, trace: _Trace, options: Options) -> _Trace:
@@ -152,9 +165,9 @@ class Assembler:
         emit(Assign(self.block, number))
         used = Program("", (), [statement for trace in traces for statement in trace.body], SLOT).memories
         shared = [memory for memory in self.shared.values() if memory in used]
-        ub = [memory for memory in [traces[-1].core.memories["UB"]] if memory in used]
+        own = [each for each in traces[-1].core.memories.values() if each in used and each not in shared]
         if len(traces) == 1:
-            _refresh(shared + ub, ZERO)
+            _refresh(shared + own, ZERO)
             current().body.extend(traces[0].body)
             return
         (core, cube), (_, vector) = traces
@@ -166,7 +179,7 @@ class Assembler:
             current().body.extend(cube)
 
         def on_vector_core() -> None:
-            _refresh(ub, let(cast(SUBCORE - 1, int64)))
+            _refresh(own, let(cast(SUBCORE - 1, int64)))
             with waves.vector_running():
                 current().body.extend(vector)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Hashable, Sequence
+from contextlib import ExitStack
 from itertools import pairwise
 from typing import Any
 
@@ -56,8 +57,9 @@ class CompiledKernel:
         last_block, likeness = blocks, self._likeness(blocks, passed)
         looking = likeness not in self._race_free
         try:
-            is_clean = self._run(
-                Launch([blocks, looking, *bases, *passed.numbers], slots, passed.regions, stream)
+            launch = Launch([blocks, looking, *bases, *passed.numbers], slots, passed.regions, stream)
+            is_clean = (
+                self._run_instrumented(launch, passed) if self._assembled.instruments else self._run(launch)
             )
             if looking and is_clean and likeness:
                 if len(self._race_free) >= _VERDICTS:
@@ -72,6 +74,13 @@ class CompiledKernel:
                 texts = log.texts(buffers[LOG.base], self._driver, self._assembled.printers, last_block)
                 sys.stdout.writelines(texts)
                 sys.stdout.flush()
+
+    def _run_instrumented(self, launch: Launch, passed: Passed) -> bool:
+        numbers = list(launch.arguments)
+        with ExitStack() as held:
+            for instrument in self._assembled.instruments:
+                numbers += held.enter_context(instrument.launching(passed, numbers[0], launch.slots))
+            return self._run(launch._replace(arguments=numbers))
 
     def _buffer(self, area: Area, blocks: int, slots: int, passed: Passed) -> Buffer:
         if area is ADDRESSES:

@@ -61,6 +61,10 @@ class Core:
     in_vector_function: bool = False
     must_use: object = None
     asked_side: bool = False
+    cube_serves_matmul: bool = False
+    """Whether the block's cube core has left the kernel's code, to do what its vector cores ask."""
+    addressed_sizes: set[int] = field(default_factory=set)
+    """Of the elements of the local tensors whose addresses have been taken."""
     sides_used: set[str] = field(default_factory=set)
     states: dict[object, Any] = field(default_factory=dict)
 

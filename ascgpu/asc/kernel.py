@@ -78,10 +78,13 @@ class JitFunction(DeviceFunction):
         kinds = [
             kind_of(name, value, name in constants) for name, value in zip(self._names, values, strict=True)
         ]
-        key = (backend, chip, settings.check, *kinds)
+        profiling = bool(config.profiles)
+        key = (backend, chip, settings.check, profiling, *kinds)
         compiled = self._compiled.get(key)
         if compiled is None or not compiled.dependencies.unchanged():
-            compiled = self._compiled[key] = self._compile(kinds, values, backend, chip, settings.check)
+            compiled = self._compiled[key] = self._compile(
+                kinds, values, backend, chip, settings.check, profiling
+            )
         if queue is None:
             compiled.launch(blocks, values, None)
         elif queue.held and _only_addresses(kinds, values):
@@ -92,11 +95,17 @@ class JitFunction(DeviceFunction):
             foreign.written(given[number], values[number])
 
     def _compile(
-        self, kinds: Sequence[Kind], values: Sequence[Any], backend: Backend, chip: Chip, check: str
+        self,
+        kinds: Sequence[Kind],
+        values: Sequence[Any],
+        backend: Backend,
+        chip: Chip,
+        check: str,
+        profiling: bool,
     ) -> CompiledKernel:
         parameters, dependencies = Parameters(self._names, kinds), Dependencies()
         with dependencies.recording():
-            assembled = Assembler(self, parameters, values, chip).assemble(self._options, check)
+            assembled = Assembler(self, parameters, values, chip).assemble(self._options, check, profiling)
         return CompiledKernel(assembled, parameters, dependencies, backend)
 
 

@@ -12,7 +12,7 @@ from .. import dtypes
 from ..drivers import Buffer, Driver
 from ..dtypes import DType, float32
 from ..memory import arrays
-from ..memory.space import FIRST_ADDRESS, GLOBAL_MEMORY
+from ..memory.space import FIRST_ADDRESS, GLOBAL_MEMORY, Allocation
 from .address_table import Row, table_of
 from .parameters import Parameters
 from .pointers import GlobalAddress
@@ -27,8 +27,10 @@ class Passed:
     def __init__(self, parameters: Parameters, values: Sequence[Any], driver: Driver) -> None:
         self.numbers: list[Any] = []
         self.regions: dict[int, int] = {}
-        self._driver = driver
+        self.driver = driver
         self._keep: list[object] = []
+        self.allocations: dict[int, Allocation] = {}
+        """The regions that are device memory, by base."""
         self._arrays: list[Any] = []
         self._outputs: list[int] = []
         self._lent: list[Row] = []
@@ -61,9 +63,13 @@ class Passed:
 
     def address_table(self) -> Buffer:
         rows = list(self._lent)
-        for allocation in GLOBAL_MEMORY.on(self._driver):
-            rows.append(Row(allocation.address, allocation.nbytes, self.provide(allocation.buffer)))
-        return self._driver.upload(table_of(rows))
+        for allocation in GLOBAL_MEMORY.on(self.driver):
+            rows.append(Row(allocation.address, allocation.nbytes, self._provide_allocation(allocation)))
+        return self.driver.upload(table_of(rows))
+
+    def _provide_allocation(self, allocation: Allocation) -> int:
+        self.allocations[allocation.buffer.address] = allocation
+        return self.provide(allocation.buffer)
 
     def _region(self, base: int, size: int) -> int:
         self.regions[base] = max(size, self.regions.get(base, 0))
@@ -78,15 +84,15 @@ class Passed:
         """A base, a size and an offset."""
         if isinstance(value, TensorList):
             words = value.words([self._address(name, member) for member in value.tensors])
-            return self.provide(self._driver.upload(words)), words.nbytes, 0
+            return self.provide(self.driver.upload(words)), words.nbytes, 0
         if not isinstance(value, GlobalAddress):
             base, array = next(self._staged)
             return self._region(base, array.nbytes), array.nbytes, 0
         place = GLOBAL_MEMORY.find(value.offset)
         if place is None:
             return self._region(0, 0), 0, 0  # it faults only if the kernel uses it
-        allocation = place.allocation.on(self._driver, f"`{name}`")
-        return self.provide(allocation.buffer), allocation.nbytes, place.offset
+        allocation = place.allocation.on(self.driver, f"`{name}`")
+        return self._provide_allocation(allocation), allocation.nbytes, place.offset
 
     def _address(self, name: str, member: Any) -> int:
         base, size, _ = self._pointer(name, member)

@@ -294,6 +294,7 @@ class LocalTensor(Tensor):
     @checked
     def get_phy_addr(self, offset: Integer = 0) -> Expr:
         """The byte address of an element within its memory."""
+        this_core().addressed_sizes.add(self.dtype.size)
         return cast(self[offset].start, uint64)
 
     @checked

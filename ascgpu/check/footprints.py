@@ -16,7 +16,7 @@ from ..ir.builder import let, reduce
 from ..ir.expr import Expr, Lane, known, walk
 
 FAR = 1 << 60
-_MAX_RUNS, _MAX_GROUPS = 1 << 16, 16
+_MAX_RUNS, _MAX_GROUPS = 1 << 12, 16
 """These bound the time that comparing two footprints takes."""
 
 

@@ -20,11 +20,14 @@ class Severity(enum.Enum):
 
 
 KINDS = {
-    "assertion": Severity.FATAL,
     "atomic-state-leak": Severity.ERROR,
     "buffer-capacity": Severity.ERROR,
     "buffer-uninitialised": Severity.FATAL,
+    "cache-line-conflict": Severity.ERROR,
     "copy-length-truncated": Severity.WARNING,
+    "cross-core-flag-overflow": Severity.ERROR,
+    "cross-core-race": Severity.ERROR,
+    "dead-write": Severity.WARNING,
     "deadlock": Severity.FATAL,
     "division-by-zero": Severity.ERROR,
     "double-free": Severity.ERROR,
@@ -38,7 +41,9 @@ KINDS = {
     "misaligned-address": Severity.ERROR,
     "missing-mem-bar": Severity.ERROR,
     "missing-pipe-barrier": Severity.ERROR,
+    "offset-overflow": Severity.ERROR,
     "operand-overlap": Severity.ERROR,
+    "output-unwritten": Severity.WARNING,
     "param-overflow": Severity.ERROR,
     "param-range": Severity.ERROR,
     "print-overflow": Severity.WARNING,
@@ -50,7 +55,12 @@ KINDS = {
     "race-war": Severity.ERROR,
     "race-waw": Severity.ERROR,
     "repeat-overflow": Severity.ERROR,
+    "stale-scalar-cache": Severity.ERROR,
     "tail-overrun": Severity.UNSAFE,
+    "tensor-leak": Severity.WARNING,
     "unaligned-state": Severity.ERROR,
+    "uninit-read": Severity.ERROR,
+    "use-after-free": Severity.ERROR,
     "wrong-position": Severity.FATAL,
+    "assertion": Severity.FATAL,
 }

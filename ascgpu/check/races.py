@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..dtypes import bool_, int64
@@ -41,6 +43,15 @@ class _Use(NamedTuple):
     operand: Operand
     statement: Statement
     access: Access
+
+
+class _Rivals(NamedTuple):
+    """The operands that one may race with lie from `first` to `end`, and are of these kinds."""
+
+    first: int
+    end: int
+    kinds: int
+    awaited_kinds: int
 
 
 def find_races(body: list[Statement], setting: Setting) -> list[Statement]:
@@ -93,6 +104,7 @@ class _Finder:
             at_risk, key=lambda each: (each.memory.name, each.pipe == "V", not each.writes)
         )
         self.numbers = {operand: number for number, operand in enumerate(self.operands)}
+        self._rivals_by_kind: dict[tuple[Memory, int], _Rivals] = {}
         self.rows: dict[str | Channel, int] = {pipe: row for row, pipe in (*enumerate(PIPES), (0, ALL))}
         clocks = WIDTH
         for note in descend(body):
@@ -128,10 +140,11 @@ class _Finder:
         if not (uses or has_notes or instruction.pipe == ALL):
             return instruction
         small = [each for each in uses if in_function and is_stretch(each.access, shape_of(each.statement))]
+        by_statement = {statement: list(some) for statement, some in groupby(uses, attrgetter("statement"))}
 
         def look_at(use: _Use) -> None:
             current().location, current().pipe = use.operand.location, use.operand.pipe
-            if any(use is each for each in small):
+            if in_function and is_stretch(use.access, shape_of(use.statement)):
                 stretches.extend(use.operand, use.access, use.statement)
             elif use.operand in self.numbers:
                 self._visit(now, use.operand, footprint(use.access, shape_of(use.statement)), use.access)
@@ -145,7 +158,7 @@ class _Finder:
                 else statement
             )
             # After the statement, so that a stray access is reported as that.
-            if here := [each for each in uses if each.statement is statement]:
+            if here := by_statement.get(statement):
                 _when_looking(lambda: list(map(look_at, here)))
 
         with current().nested() as body:
@@ -180,18 +193,25 @@ class _Finder:
         )
         _when_looking(lambda: self.history.hand_over(source, target, pipe, now))
 
+    def _rivals(self, operand: Operand) -> _Rivals:
+        key, rules = (operand.memory, operand.kind), self.setting.rules
+        if key not in self._rivals_by_kind:
+            rivals = [each for each in self.operands if operand.must_follow(each, rules)]
+            first, end = (self.numbers[rivals[0]], self.numbers[rivals[-1]] + 1) if rivals else (0, 0)
+            awaited = (each for each in rivals if operand.awaits(each, rules))
+            self._rivals_by_kind[key] = _Rivals(first, end, kinds_of(rivals), kinds_of(awaited))
+        return self._rivals_by_kind[key]
+
     def _visit(self, now: Expr, operand: Operand, found: Footprint, access: Access | None = None) -> None:
         if operand not in self.numbers:
             return
-        rules, operands = self.setting.rules, self.operands
-        rivals = [each for each in operands if operand.must_follow(each, rules)]
-        span = (self.numbers[rivals[0]], self.numbers[rivals[-1]] + 1) if rivals else (0, 0)
-        kinds = kinds_of(rivals), kinds_of(each for each in rivals if operand.awaits(each, rules))
+        operands = self.operands
+        rivals = self._rivals(operand)
         base, argument = ZERO, const(0, int64)
         if access and access.bounds and operand.memory.is_global:  # two arguments may share bytes
             base, argument = access.base, access.bounds.argument
         races = self.history.visit(
-            self.numbers[operand], operand.kind, now, *span, *kinds, found.low + base, *found[1:]
+            self.numbers[operand], operand.kind, now, *rivals, found.low + base, *found[1:]
         )
 
         def explain(other: int, low: int, high: int, argument: int) -> str:
@@ -206,5 +226,5 @@ class _Finder:
                 "race-raw", explain, *values, classify=lambda other, *_: race_kind(operands[other], operand)
             )
 
-        if kinds[0] != kinds[1]:
+        if rivals.kinds != rivals.awaited_kinds:
             branch(races != 0, report_race, rare=True)

@@ -8,7 +8,6 @@ from contextvars import ContextVar
 from dataclasses import replace
 
 from ..dtypes import int64
-from ..errors import ConfigError
 from ..ir.arithmetic import as_expr, cast
 from ..ir.builder import current, emit
 from ..ir.control import Junction, branch, loop
@@ -26,9 +25,7 @@ level = _level.get
 @contextmanager
 def checking(chosen: str) -> Iterator[None]:
     """Build programs at this check level."""
-    if chosen == "full":
-        raise ConfigError("check=full is not implemented; use on, warn or off")
-    token = _level.set(chosen)
+    token = _level.set("on" if chosen == "full" else chosen)  # what `full` adds are passes of their own
     try:
         yield
     finally:

@@ -20,6 +20,8 @@ from .footprints import Footprint, end_lane, is_regular
 from .hazards import Operand
 from .require import require
 
+_NEAREST_STORES = 6
+"""A load is held against this many of the stores before it in the text, so that code grows linearly."""
 Visit = Callable[[Operand, Footprint], None]
 
 
@@ -83,8 +85,13 @@ class Stretches:
             branch(fenced | (high <= low), cover_first_lane, rare=True)
 
     def _require_barriers(self, load: Operand, start: Expr, end: Expr, is_scalar: bool) -> None:
-        for store, stretch in self._of.items():
-            if store.writes and not stretch.registers & self._of[load].registers:
+        here = list(self._of).index(load)
+        backward = [*self._of][:here][::-1] + [*self._of][here:][
+            ::-1
+        ]  # the later ones are a loop's last turn
+        for store in [each for each in backward if each.writes][:_NEAREST_STORES]:
+            stretch = self._of[store]
+            if not stretch.registers & self._of[load].registers:
                 low, high = maximum(stretch.low.get(), start), minimum(stretch.high.get(), end)
                 is_ordered = stretch.barriers.get() & 1 << is_scalar != 0
                 explain = partial(_explain, store, load, "SCALAR_LOAD" if is_scalar else "VEC_LOAD")

@@ -12,8 +12,9 @@ from typing import Any, Literal, TypeVar, dataclass_transform
 from ..dtypes import DType, float32, int32, int64
 from ..errors import CompileError, Location
 from .access import ONE, ZERO, Access, Load, as_shape
-from .arithmetic import as_expr, bitcast, const, where
+from .arithmetic import as_expr, const, where
 from .expr import Const, Expr, Input, Value, Var, known
+from .keys import key_of, number_of
 from .merge import Key, State, Stateful, Unusable, lookup
 from .statements import GROUP, Assign, Instruction, Map, Observe, Product, Reduce, Statement, Store
 
@@ -147,19 +148,14 @@ def product(shape: Sequence[Value], target: Access, left: Access, right: Access,
     emit(Product(as_shape([rows, columns // GROUP, GROUP, depth]), target, left, right, as_expr(adds)))
 
 
-def _in_order(bits: Expr) -> Expr:
-    """From a float's bits to an integer that sorts as the float does, and back."""
-    return bits ^ (bits >> 31) & 0x7FFFFFFF
-
-
 def reduce(how: Literal["any", "minimum", "maximum"], shape: Sequence[Value], value: Expr) -> Expr:
     """Of float32s, NaN wins, and 0.0 is above -0.0."""
     if value.dtype is float32:
-        highest = how == "maximum"
-        key = where(value != value, int32.limits[highest], _in_order(bitcast(value, int32)))
-        found = reduce(how, shape, key)
-        nothing = found == int32.limits[not highest]
-        return let(where(nothing, -math.inf if highest else math.inf, bitcast(_in_order(found), float32)))
+        direction = 1 if how == "maximum" else -1
+        found = reduce(how, shape, key_of(value, direction))
+        return let(
+            where(found == int32.limits[direction < 0], -direction * math.inf, number_of(found, float32))
+        )
     target = Var(how, value.dtype)
     emit(Reduce(target, how, as_shape(shape), value))
     return target

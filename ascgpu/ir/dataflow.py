@@ -6,18 +6,16 @@ from collections import defaultdict
 
 from .access import GLOBAL, Load
 from .expr import Expr, Input, walk
-from .statements import Assign, Assigning, Block, Break, If, Program, Report, Statement
+from .statements import Assign, Assigning, Block, Break, If, Program, Report, Statement, descend
 
 
-def written_bases(program: Program) -> set[Input]:
+def written_bases(body: list[Statement]) -> set[Input]:
     """The parameters that can end up as the base of a store to global memory."""
     assigned: defaultdict[Expr, list[Expr]] = defaultdict(list)
-    for statement in program.statements:
+    for statement in descend(body):
         if isinstance(statement, Assign):
             assigned[statement.target].append(statement.value)
-    pending = [
-        each.base for statement in program.statements for each in statement.writes if each.memory is GLOBAL
-    ]
+    pending = [each.base for statement in descend(body) for each in statement.writes if each.memory is GLOBAL]
     found: set[Input] = set()
     while pending:
         for node in walk([pending.pop()]):

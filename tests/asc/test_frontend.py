@@ -193,6 +193,7 @@ def test_a_descriptor_from_the_host_can_be_used_in_a_loop(interpreted):
         local = asc.LocalTensor(asc.int64, asc.TPosition.VECIN, 0, 4)
         for i in range(n):
             asc.data_copy(local, asc.GlobalTensor(data + i), one_block)
+            asc.pipe_barrier(asc.PipeID.PIPE_ALL)
         put(out, local.get_value(0))
 
     assert result_of(kernel, np.arange(9), 3) == [2]

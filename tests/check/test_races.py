@@ -39,7 +39,8 @@ EVERY_SECOND = "asc.DataCopyParams(4, 1, 0, 1)"
 QUEUE = (
     "pipe, q = asc.TPipe(), asc.TQue(T.VECIN, 1); pipe.init_buffer(q, 1, 256); t = q.alloc_tensor(x.dtype)\n"
 )
-MMAD = "asc.mmad(asc.LocalTensor(x.dtype, T.CO1, 0), local(T.A2), asc.LocalTensor(x.dtype, T.B2, 0), asc.MmadParams"
+L0C, L0B = (f"asc.LocalTensor(x.dtype, T.{each}, 0)" for each in ("CO1", "B2"))
+MMAD = f"asc.mmad({L0C}, local(T.A2), {L0B}, asc.MmadParams"
 FIXPIPE = "asc.fixpipe(y, local(T.CO1), asc.FixpipeParamsV220(16, 16, 16, 16"
 STORE, LOAD = "reg.MemType.VEC_STORE", "reg.MemType.VEC_LOAD"
 
@@ -68,8 +69,8 @@ CASES = {
     ),
     "a queue's own pipes": (
         "race-raw",
-        QUEUE
-        + "asc.duplicate(t, 1, n); q.enque(t); t = q.deque(x.dtype); asc.data_copy(y, t, n); q.free_tensor(t)",
+        QUEUE + "asc.duplicate(t, 1, n); q.enque(t); t = q.deque(x.dtype)\n"
+        "asc.data_copy(y, t, n); q.free_tensor(t)",
         *("T.VECIN", "T.VECOUT"),
     ),
     "freed too soon": (
@@ -223,7 +224,8 @@ def test_a_race_names_both_accesses_and_the_event(backend, tmp_path):
         f"MTE2, at {error.filename}:{error.lineno - 1}, in kernel:",
         "    asc.data_copy(a, x, n)",
         "    ^^^^^^^^^^^^^^^^^^^^^^",
-        "No MTE2_V event orders the two. Put set_flag and wait_flag of HardEvent.MTE2_V between them, or use a queue.",
+        "No MTE2_V event orders the two. "
+        "Put set_flag and wait_flag of HardEvent.MTE2_V between them, or use a queue.",
     ]
 
 
@@ -321,7 +323,7 @@ def first_race(orders):
         }
         gm = {("GM", other + block) for block in range(pieces * length)}
         pipe, reads, writes = PIPES[what], (gm, set(), ub)[what], gm if what == 2 else ub
-        for index, (its_pipe, its_reads, its_writes) in enumerate(steps):
+        for index, (_, its_reads, its_writes) in enumerate(steps):
             if index not in waited[pipe] and (writes & (its_reads | its_writes) or reads & its_writes):
                 return pipe
         steps.append((pipe, reads, writes))

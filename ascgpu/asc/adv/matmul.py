@@ -265,6 +265,7 @@ def register_matmul(
             check_argument("matmul", each, Matmul)._register(
                 check_argument("tiling", its_tiling, TCubeTiling | None)
             )
-    if core.side == "cube" and cores["vector"] and not matmul.config.enable_mix_dual_master:
+    core.cube_serves_matmul = all(cores.values()) and not matmul.config.enable_mix_dual_master
+    if core.side == "cube" and core.cube_serves_matmul:
         core.leave()
     return None

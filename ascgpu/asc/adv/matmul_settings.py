@@ -19,13 +19,13 @@ from ..enums import TPosition, memory_at
 from ..matmul_enums import IterateMode, MatmulPolicy
 from ..pointers import GlobalAddress
 from ..signatures import Integer, Number
-from ..status import no_effect, partly
+from ..status import no_effect
 from ..tensors import GlobalTensor, Tensor
 from .matmul_config import MatmulConfig
 from .matmul_engine import Engine
 from .matmul_job import Block, Factor, Given, Job, Original, Sizes, with_tiling
 from .matmul_matrices import NO, YES
-from .matmul_tensors import NO_COPY_TO_L1, empty, reachable, require_filled, snapshot, take_own_l1
+from .matmul_tensors import empty, reachable, snapshot, take_own_l1
 from .matmul_tiling import UNSET, MatmulApiStaticTiling, TCubeTiling
 from .matmul_types import MatmulType, Types
 
@@ -121,8 +121,6 @@ class Settings(Stateful):
                 f"{name} is {tensor.dtype} in {tensor.where}, "
                 f"but its MatmulType says {wanted[0]} in {wanted[1]}."
             )
-        if tensor.where == "L1":
-            require_filled()
         return snapshot(reachable(tensor))
 
     def _set_tiling(self, tiling: TCubeTiling | MatmulApiStaticTiling) -> None:
@@ -175,8 +173,8 @@ class Settings(Stateful):
         """B is one column of this number."""
         self._set_number("b", scalar)
 
-    set_tensor_a = partly(NO_COPY_TO_L1)(forms("set_tensor_a", "S", _a_tensor, _a_scalar))
-    set_tensor_b = partly(NO_COPY_TO_L1)(forms("set_tensor_b", "S", _b_tensor, _b_scalar))
+    set_tensor_a = forms("set_tensor_a", "S", _a_tensor, _a_scalar)
+    set_tensor_b = forms("set_tensor_b", "S", _b_tensor, _b_scalar)
 
     @instruction("S")
     def set_bias(self, tensor: Tensor) -> None:

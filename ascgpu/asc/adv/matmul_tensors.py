@@ -9,12 +9,10 @@ from ...errors import CompileError
 from ...ir.access import ZERO, Memory, Scope
 from ..address_table import Region
 from ..core import this_core
-from ..define import Refusal, runs_on
+from ..define import runs_on
 from ..enums import TPosition, memory_at
 from ..pointers import GlobalAddress
 from ..tensors import GlobalTensor, LocalTensor, Tensor
-
-NO_COPY_TO_L1 = "an operand in L1 is refused in a mixed kernel that has cube work, such as GM to L1"
 
 
 def empty(dtype: DType, position: TPosition = TPosition.GM) -> Tensor:
@@ -51,10 +49,3 @@ def reachable(tensor: Tensor) -> Tensor:
     if tensor.where == "L1" and tensor.memory is not this_core().memories["L1"]:
         raise CompileError("In a mixed kernel, make the Matmul before any tensor in L1 that it is given.")
     return tensor
-
-
-def require_filled() -> None:
-    """The cube core has left, so a copy into L1 that is its work has not been made."""
-    core = this_core()
-    if core.side == "vector" and core.chip.arch != 2002 and "cube" in core.sides_used:
-        raise Refusal("wrong-position", f"{NO_COPY_TO_L1}; go through UB, or use matmul_cube_only=True.")

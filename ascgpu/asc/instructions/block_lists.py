@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...check.require import require
 from ...chips import BLOCK
-from ...dtypes import DType, bfloat16, float16, int64, uint8, uint16, uint64, unsigned
+from ...dtypes import DType, bfloat16, int64, uint8, uint16, uint64, unsigned
 from ...errors import CompileError
 from ...ir.access import ONE, ZERO, Access
 from ...ir.arithmetic import all_of, cast, minimum, where
@@ -17,6 +17,7 @@ from ...ir.builder import let, load, stateful, store
 from ...ir.control import branch, count
 from ...ir.expr import Expr, Lane, Value, same
 from ...ir.overlap import may_interfere
+from ..core import this_core
 from ..define import forms, in_memory, runs_on, same_dtype, supported, wide
 from ..descriptors import Descriptor, bits
 from ..enums import TPosition
@@ -185,20 +186,33 @@ def _by_tensors(
     _transpose(dst, src, params, same_dtype(**named))
 
 
+def _addressed_type() -> DType:
+    """An address has no type, but the tensors that the kernel has taken addresses of do."""
+    sizes = this_core().addressed_sizes
+    if len(sizes) != 1:
+        raise CompileError("trans_data_to_5hd cannot tell what these are the addresses of; pass `dtype`.")
+    return unsigned(*sizes)
+
+
 def _by_addresses(
     dst_list: Sequence[Integer],
     src_list: Sequence[Integer],
     params: TransDataTo5HDParams,
     *,
-    dtype: DType = float16,
+    dtype: DType | None = None,
 ) -> None:
-    """Addresses come from `get_phy_addr`. Having no type, they mean 16-bit elements, unless `dtype` says."""
+    """Addresses come from `get_phy_addr`. `dtype` is needed if that was asked of types of several sizes."""
     runs_on("vector")
-    _transpose(_of_addresses("dst_list", dst_list), _of_addresses("src_list", src_list), params, dtype)
+    _transpose(
+        _of_addresses("dst_list", dst_list),
+        _of_addresses("src_list", src_list),
+        params,
+        dtype or _addressed_type(),
+    )
 
 
 def _by_stored_addresses(
-    dst: LocalTensor, src: LocalTensor, params: TransDataTo5HDParams, *, dtype: DType = float16
+    dst: LocalTensor, src: LocalTensor, params: TransDataTo5HDParams, *, dtype: DType | None = None
 ) -> None:
     """Or each list is the first 16 elements of a uint64 tensor."""
     in_memory("UB", dst=dst, src=src)
@@ -209,7 +223,7 @@ def _by_stored_addresses(
         store([_ENTRIES], (unchecked(copy, [1]), load(tensor.access(name, [1], dtype=int64))))
         return _of_addresses(name, [load(unchecked(copy, (), entry)) for entry in range(_ENTRIES)])
 
-    _transpose(stored("dst", dst), stored("src", src), params, dtype)
+    _transpose(stored("dst", dst), stored("src", src), params, dtype or _addressed_type())
 
 
 trans_data_to_5hd = forms("trans_data_to_5hd", "V", _by_tensors, _by_addresses, _by_stored_addresses)

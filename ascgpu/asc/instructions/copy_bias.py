@@ -11,7 +11,7 @@ from ..core import this_core
 from ..define import multiple_of, supported, wide
 from ..signatures import Integer
 from ..tensors import Tensor
-from .transfer import extents, take_path
+from .transfer import extents
 
 _SOURCES = {2201: (float16, int32, float32), 3510: (float16, bfloat16, int32, float32)}
 
@@ -20,7 +20,6 @@ def to_bias_table(
     dst: Tensor, src: Tensor, count: Integer, length: Integer, src_gap: Integer, dst_gap: Integer
 ) -> None:
     """Copy `count` pieces. The source's `length`, and `dst_gap`, count 64 bytes; on dav-3510, 32."""
-    take_path(dst, src, "L1 BIAS")
     supported(src.dtype, _SOURCES)
     if dst.dtype is not (total := int32 if src.dtype is int32 else float32):
         raise CompileError(f"A {src.dtype} bias becomes {total} in the bias table, not {dst.dtype}.")

@@ -10,6 +10,7 @@ from ..define import fit, same_dtype, supported
 from ..descriptors import Descriptor, bits
 from ..signatures import Integer
 from ..tensors import Tensor
+from .copy_bias import to_bias_table
 from .loop_mode import in_loop_mode
 from .transfer import Axis, require_apart, take_path, transfer
 
@@ -54,9 +55,11 @@ def by_pieces(dst: Tensor, src: Tensor, repeat_params: DataCopyParams) -> None:
 
     Into the fixpipe buffer, `block_len` and `dst_stride` count 128 bytes, and strides are start to start.
     """
-    path = take_path(dst, src, *_PLAIN, "L1 FIXBUF")
+    path, params = take_path(dst, src, *_PLAIN, "L1 FIXBUF", "L1 BIAS"), repeat_params.read()
+    if path == "L1 BIAS":
+        to_bias_table(dst, src, params.block_count, params.block_len, params.src_stride, params.dst_stride)
+        return
     same_dtype(dst=dst, src=src)
-    params = repeat_params.read()
     if path == "L1 FIXBUF":
         supported(dst.dtype, (uint64,))
         require_apart("dst_stride", params.block_count, params.dst_stride, params.block_len)

@@ -15,9 +15,9 @@ from ...ir.arithmetic import cast, const, maximum, minimum, where, widen
 from ...ir.builder import current, load, reduce, store
 from ...ir.control import branch, count
 from ...ir.expr import Expr, Lane, Value
+from ...ir.keys import apart, key_of, with_place
 from ..define import wide
 from ..tensors import SCRATCH_BYTES, LocalTensor, scratch
-from .ordering import apart, key_of, with_place
 from .trees import doublings, require_room, unchecked
 
 WORD = uint64.size

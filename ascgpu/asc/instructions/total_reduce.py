@@ -14,11 +14,11 @@ from ...ir.arithmetic import all_ones, bitcast, cast, const, maximum, minimum, w
 from ...ir.builder import current, let, load, reduce, stateful, store
 from ...ir.control import branch, choose, count
 from ...ir.expr import Expr, Lane, Value
+from ...ir.keys import key_of, number_of
 from ..core import CoreState, this_core
 from ..define import fit, forms, in_memory, instruction, same_dtype, supported, within
 from ..signatures import Flag, Integer
 from ..tensors import SCRATCH_BYTES, LocalTensor, scratch
-from .ordering import key_of, number_of
 from .reduced_repeats import Repeats
 from .repeats import Mask, VectorMask
 from .trees import MAX, MIN, SATURATING_SUM, Fold, fold_rows, require_room, rows_of, unchecked

@@ -59,7 +59,8 @@ def take_path(dst: Tensor, src: Tensor, *paths: str) -> str:
     if (path, chip.arch) == ("UB L1", 2201) and isinstance(dst, LocalTensor):
         message = f"On {chip} only a Matmul's TSCM can be reached from UB, by way of GM."
         require(as_expr(dst.position) == int(TPosition.TSCM), "wrong-position", message)
-    runs_on("vector" if "UB" in path.split() else "cube")
+    asks_the_cube = path == "GM L1" and this_core().cube_serves_matmul
+    runs_on("vector" if "UB" in path.split() or asks_the_cube else "cube")
     current().pipe = _PATHS[path][0]
     return path
 

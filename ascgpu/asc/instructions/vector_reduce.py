@@ -13,11 +13,11 @@ from ...ir.arithmetic import cast, maximum, where
 from ...ir.builder import load, store
 from ...ir.control import branch, count
 from ...ir.expr import Expr, Lane, known
+from ...ir.keys import apart, key_of, number_of, with_place
 from ..core import this_core
 from ..define import fit, forms, in_memory, on_chips, same_dtype, supported, wide
 from ..signatures import Flag, Integer
 from ..tensors import LocalTensor
-from .ordering import apart, key_of, number_of, with_place
 from .reduced_repeats import Repeats
 from .repeats import Mask
 from .total_reduce import (

@@ -11,7 +11,6 @@ from tests.support.matmuls import (
     HALF,
     NZ,
     UNTOUCHED,
-    assert_fault,
     blank,
     blocks_of,
     exact,
@@ -338,10 +337,9 @@ def from_l1(mm, a, b, c, extra):
 def test_l1_holds_only_the_cores_share(backend):
     a, b, types = numbers(30, 32), numbers(32, 32), (kind(form=NZ, at=TSCM), HALF, FLOAT)
     tiling = tiling_for(500, 32, 32, single_core_m=30)
-    assert_array_equal(
-        run(from_l1, to_nz(a, 16), b, blank(30, 32), tiling, types=types, cube=True), exact(a, b)
-    )
-    assert_fault("wrong-position", "an operand in L1 is refused", from_l1, types=types)
+    for cube in (True, False):
+        c = run(from_l1, to_nz(a, 16), b, blank(30, 32), tiling, types=types, cube=cube)
+        assert_array_equal(c, exact(a, b))
 
 
 @asc.jit

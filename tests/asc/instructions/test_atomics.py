@@ -168,9 +168,9 @@ def test_a_copy_has_code_only_for_the_modes_that_reach_it(interpreted):
             asc.data_copy(gm, ub, 8)
             if adds:
                 asc.set_atomic_add(asc.float32)
-            asc.data_copy(gm, ub, 8)
+            asc.data_copy(gm[8:], ub, 8)
             asc.set_atomic_none()
-            asc.data_copy(gm, ub, 8)
+            asc.data_copy(gm[16:], ub, 8)
 
         run_cases(body, np.float32, [(1,)])
     assert sum(isinstance(each, Map) and each.atomic for each in prepare.call_args.args[1].statements) == 1

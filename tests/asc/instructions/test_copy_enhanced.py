@@ -112,6 +112,7 @@ def test_on_other_paths_it_is_the_plain_copy(interpreted):
     def body(ub, gm, length):
         options = asc.DataCopyEnhancedParams(asc.BlockMode.BLOCK_MODE_MATRIX, D.DEQ, is_relu_in=True)
         asc.data_copy(ub, gm, asc.DataCopyParams(1, length), options)
+        asc.pipe_barrier(asc.PipeID.PIPE_ALL)
         asc.data_copy(gm[64:], ub, params=asc.DataCopyParams(1, length))
 
     def reference(ub, gm, length):

@@ -49,6 +49,7 @@ def relay(out, rounds, silent):
         elif asc.get_block_idx() != silent:
             local = ub_tensor(asc.int32, 0, 8)
             asc.duplicate(local, local.get_value(0) + 1 + (asc.get_block_idx() * 100 if turn == 0 else 0), 8)
+            asc.pipe_barrier(asc.PipeID.PIPE_ALL)
             asc.data_copy(shared[asc.get_sub_block_idx() * 8 :], local, 8)
             asc.cross_core_set_flag(3, 2, MTE3)
             asc.cross_core_wait_flag(4)

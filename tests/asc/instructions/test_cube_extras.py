@@ -9,8 +9,6 @@ import pytest
 
 import ascgpu
 from ascgpu import asc
-from ascgpu.asc.define import forms
-from ascgpu.asc.instructions.copy_bias import to_bias_table
 from tests.asc.instructions.test_mmad import ELEMENTS, brought_in
 from tests.support.backends import on_the_host
 from tests.support.kernels import back_door, check_cases, draw, fault
@@ -151,15 +149,12 @@ def test_the_depth_of_a_float32_left_matrix_can_be_padded_to_16(backend):
     np.testing.assert_array_equal(c[:512].reshape(32, 16), a @ b)  # HFLOAT32 has dropped the nudge
 
 
-bias_copy = forms("bias_copy", None, to_bias_table)
-
-
 @pytest.mark.parametrize(("chip", "unit"), [("dav-2201", 64), ("dav-3510", 32)])
 @pytest.mark.parametrize("source", [asc.float16, asc.float32])
 def test_into_the_bias_table(interpreted, chip, unit, source):
     @asc.jit
     def body(dst, src, *numbers):
-        bias_copy(dst, src.reinterpret_cast(source), *numbers)
+        asc.data_copy(dst, src.reinterpret_cast(source), asc.DataCopyParams(*numbers))
 
     def reference(dst, src, count, length, src_gap, dst_gap):
         piece = length * unit // source.size

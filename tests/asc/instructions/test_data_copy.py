@@ -202,6 +202,7 @@ def test_a_ragged_local_tensor_owns_its_last_block(backend):
     def body(ub, gm):
         five = asc.LocalMemAllocator().alloc(asc.float32, 5)
         asc.data_copy_pad(five, gm, asc.DataCopyExtParams(1, 20), asc.DataCopyPadExtParams(asc.float32, True))
+        asc.pipe_barrier(asc.PipeID.PIPE_ALL)
         asc.data_copy(gm[8:], five, 8)
 
     def reference(ub, gm):

@@ -39,6 +39,7 @@ def copy_out(sums, out, words, table, mode: asc.ConstExpr, by_fixpipe: asc.Const
         asc.GlobalTensor(words + block * COLUMNS),
     )
     asc.data_copy(scales, mine, COLUMNS)
+    asc.pipe_barrier(asc.PipeID.PIPE_ALL)
     if by_fixpipe:
         params = asc.FixpipeParamsV220(
             n,
@@ -61,6 +62,7 @@ def copy_out(sums, out, words, table, mode: asc.ConstExpr, by_fixpipe: asc.Const
         return
     buffered = asc.LocalTensor(asc.uint64, asc.TPosition.C2PIPE2GM, 0, COLUMNS)
     asc.data_copy(buffered, scales, asc.DataCopyParams(1, COLUMNS // 16, 0, 0))
+    asc.pipe_barrier(asc.PipeID.PIPE_ALL)
     asc.set_fix_pipe_config(buffered)
     asc.set_fix_pipe_pre_quant_flag(mine.get_value(0))
     asc.set_fixpipe_nz2nd_flag(count, src_matrix * (16 if asc.get_npu_arch() == 3510 else 1), dst_matrix)

@@ -36,6 +36,7 @@ def multiply(a_images, b_images, c_images, biases, table, codes: asc.ConstExpr =
         how == FROM_TABLE,
         case.get_value(4),
     )
+    asc.pipe_barrier(asc.PipeID.PIPE_ALL)
     if how == FROM_TENSOR:
         asc.mmad(c, a, b, bias, params)
     else:

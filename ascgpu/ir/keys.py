@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ...dtypes import SIGNED, DType, int32, int64
-from ...ir.arithmetic import bitcast, cast, where
-from ...ir.expr import Expr
+from ..dtypes import SIGNED, DType, int32, int64
+from .arithmetic import bitcast, cast, where
+from .expr import Expr
 
 
 def _signed(size: int) -> DType:

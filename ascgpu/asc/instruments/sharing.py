@@ -1,0 +1,7 @@
+"""Faults in how cores share global memory."""
+
+from .base import Instrument
+
+
+class Sharing(Instrument):
+    pass
