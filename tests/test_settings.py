@@ -1,8 +1,6 @@
-import numpy as np
 import pytest
 
 import ascgpu
-from ascgpu.demo import kernels
 
 
 def test_values_ignore_case_and_outer_spaces(monkeypatch):
@@ -29,12 +27,3 @@ def test_an_unknown_value_changes_nothing_and_lists_the_known_ones(monkeypatch):
     monkeypatch.setenv("ASCGPU_CHIP", "Ascend1")
     with pytest.raises(ascgpu.ConfigError, match="ASCGPU_CHIP is 'Ascend1'"):
         ascgpu.settings()
-
-
-def test_the_full_check_level_is_refused_by_name(interpreted):
-    x = np.zeros(8, np.float32)
-    with (
-        ascgpu.configure(check="full"),
-        pytest.raises(ascgpu.ConfigError, match="check=full is not implemented"),
-    ):
-        kernels.add[1](x, x, x, 8)

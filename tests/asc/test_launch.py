@@ -66,7 +66,7 @@ def read_only(array):
     [
         ({"z": read_only(np.zeros(8, np.float32))}, ValueError, "`z` is read-only"),
         ({"z": np.zeros(16, np.float32)[::2]}, ValueError, "`z` must be C-contiguous"),
-        ({"x": [1.0] * 8}, TypeError, "`x` must be a NumPy or CuPy array.*not list"),
+        ({"x": [1.0] * 8}, TypeError, "`x` must be an array.*not list"),
         ({"x": np.zeros(8, ">f4")}, TypeError, "`x`: .*byte order"),
         ({"x": np.zeros(8, object)}, TypeError, "`x`: dtype object"),
         ({"x": np.zeros(8, np.complex64)}, TypeError, "`x`: kernels do not take complex64"),
