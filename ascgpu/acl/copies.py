@@ -13,7 +13,7 @@ from ..drivers.thread import THREAD
 from ..errors import AclError, type_name
 from ..memory import transfers
 from ..memory.arrays import is_writable
-from ..memory.space import FIRST_ADDRESS, PINNED_MEMORY
+from ..memory.space import FIRST_ADDRESS, PINNED_MEMORY, Allocation
 from ..memory.transfers import Side
 from ..runtime.contexts import Context, current_context, working_context
 from ..runtime.selection import current_backend
@@ -125,8 +125,20 @@ def _snapshot(source: Side, nbytes: int) -> Side:
     return Side(HOST, HOST.address(content), None, content, None)
 
 
+def _note_written(target: Side, nbytes: int) -> None:
+    if isinstance(target.owner, Allocation):
+        start = target.address - target.owner.buffer.address
+        target.owner.unwritten.remove(start, start + nbytes)
+
+
+def _copy(target: Side, source: Side, rows: Rows) -> None:
+    _note_written(target, rows.span(rows.target_pitch))
+    transfers.copy(target, source, rows)
+
+
 def _queue_copy(queue: Stream, target: Side, source: Side, rows: Rows, *, staged: bool = False) -> None:
     driver = current_backend().driver
+    _note_written(target, rows.span(rows.target_pitch))
     run = queue.submit if target.keeper and (staged or source.keeper) else queue.run_now
     run(driver, partial(transfers.copy_in_order, target, source, rows, driver))
 
@@ -136,7 +148,7 @@ def aclrtMemcpy(dst: Any, destMax: int, src: Any, count: int, kind: int) -> None
     context = _after_earlier_work()
     member("kind", kind, aclrtMemcpyKind)
     rows = Rows(_count(count, "destMax", destMax))
-    transfers.copy(*_sides(dst, src, rows, context), rows)
+    _copy(*_sides(dst, src, rows, context), rows)
 
 
 def aclrtMemcpyAsync(dst: Any, destMax: int, src: Any, count: int, kind: int, stream: Stream | None) -> None:
@@ -193,7 +205,7 @@ def _sides_2d(
 def aclrtMemcpy2d(dst: Any, dpitch: int, src: Any, spitch: int, width: int, height: int, kind: int) -> None:
     """Copy `height` rows of `width` bytes to or from the host. The pitches count bytes too."""
     context, rows = _after_earlier_work(), _rows(dpitch, spitch, width, height)
-    transfers.copy(*_sides_2d(dst, src, rows, kind, context, *_TO_OR_FROM_HOST), rows)
+    _copy(*_sides_2d(dst, src, rows, kind, context, *_TO_OR_FROM_HOST), rows)
 
 
 def aclrtMemcpy2dAsync(
@@ -207,7 +219,9 @@ def aclrtMemcpy2dAsync(
 
 def _filling(devPtr: Any, maxCount: int, value: int, count: int, context: Context) -> tuple[Side, int, int]:
     count, byte = _count(count, "maxCount", maxCount), integer("value", value, -(1 << 31)) & 0xFF
-    return _side("devPtr", devPtr, count, context, written=True), byte, count
+    target = _side("devPtr", devPtr, count, context, written=True)
+    _note_written(target, count)
+    return target, byte, count
 
 
 def aclrtMemset(devPtr: Any, maxCount: int, value: int, count: int) -> None:

@@ -98,6 +98,9 @@ class aclOpExecutor(Handle):
             except AclError as error:  # it may be raised by a later call, which knows nothing of this one
                 raise in_c_names(plan.name, error) from None
 
+        for at in range(plan.first_output, len(plan.slots)):
+            if place := places[at]:
+                place.note_written(plan.spans[at].stop)
         submit(stream, work, plan.backend.driver)
         self.destroyed = not self.repeatable
 

@@ -12,7 +12,7 @@ from ..backends.interface import Backend, Launch
 from ..check.races import LOOKING
 from ..drivers import Buffer
 from ..errors import KernelError
-from ..ir.dataflow import depends_on_memory
+from ..ir.dataflow import depends_on_memory, written_bases
 from ..runtime.launching import Runnable
 from . import log
 from .areas import ADDRESSES, AREAS, COUNTERS, LOG, WORKSPACE, WORKSPACE_BYTES, Area
@@ -28,12 +28,22 @@ _VERDICTS = 1024
 
 class CompiledKernel:
     def __init__(
-        self, assembled: Assembled, parameters: Parameters, dependencies: Dependencies, backend: Backend
+        self,
+        assembled: Assembled,
+        parameters: Parameters,
+        dependencies: Dependencies,
+        backend: Backend,
+        check: str,
     ) -> None:
         self.dependencies, self.written = dependencies, parameters.written
         self._assembled, self._parameters, self._driver = assembled, parameters, backend.driver
         self._run = Runnable(assembled.program, backend)
         self._areas = [area for area in AREAS if area.base in assembled.program.inputs]
+        self._check = check
+        self._writes_anywhere = ADDRESSES in self._areas and ADDRESSES.base in written_bases(
+            assembled.program.body
+        )
+        """Whether it stores through an address that it has loaded."""
         self._race_free: set[Hashable] = set()
         self._repeats = LOOKING in assembled.program.inputs and not depends_on_memory(
             assembled.program, LOOKING
@@ -54,6 +64,9 @@ class CompiledKernel:
         passed, slots = Passed(self._parameters, values, self._driver), min(blocks, self._assembled.slots)
         buffers = {area.base: self._buffer(area, blocks, slots, passed) for area in self._areas}
         bases = [passed.provide(buffers[area.base]) if area.base in buffers else 0 for area in AREAS]
+        if self._check != "full":  # where an instrument finds the very bytes
+            for allocation in passed.allocations.values() if self._writes_anywhere else passed.outputs:
+                allocation.unwritten.clear()
         last_block, likeness = blocks, self._likeness(blocks, passed)
         looking = likeness not in self._race_free
         try:

@@ -106,7 +106,7 @@ class JitFunction(DeviceFunction):
         parameters, dependencies = Parameters(self._names, kinds), Dependencies()
         with dependencies.recording():
             assembled = Assembler(self, parameters, values, chip).assemble(self._options, check, profiling)
-        return CompiledKernel(assembled, parameters, dependencies, backend)
+        return CompiledKernel(assembled, parameters, dependencies, backend, check)
 
 
 def _only_addresses(kinds: Sequence[Kind], values: Sequence[Any]) -> bool:

@@ -31,6 +31,8 @@ class Passed:
         self._keep: list[object] = []
         self.allocations: dict[int, Allocation] = {}
         """The regions that are device memory, by base."""
+        self.outputs: list[Allocation] = []
+        """Those that the kernel may write through its pointers."""
         self._arrays: list[Any] = []
         self._outputs: list[int] = []
         self._lent: list[Row] = []
@@ -44,9 +46,13 @@ class Passed:
                 self._collect(name, value, number in parameters.written)
         self._staging = arrays.Staging(driver, self._arrays)
         self._staged = zip(self._staging.addresses, self._arrays, strict=True)
-        for name, (role, dtype), value in zip(parameters.names, parameters.kinds, values, strict=True):
+        for number, (name, (role, dtype), value) in enumerate(
+            zip(parameters.names, parameters.kinds, values, strict=True)
+        ):
             if role == "pointer":
                 self.numbers += self._pointer(name, value)
+                if number in parameters.written and self.numbers[-3] in self.allocations:
+                    self.outputs.append(self.allocations[self.numbers[-3]])
             elif role == "scalar":
                 self.numbers.append(_number(value, dtypes.of(dtype)))
             elif role == "struct":

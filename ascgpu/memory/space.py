@@ -9,12 +9,13 @@ from __future__ import annotations
 import threading
 from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..drivers import HOST, Buffer, Driver
 from ..drivers.host_memory import LEDGER
 from ..drivers.thread import hold_across_fork, selected_device
+from .ranges import Ranges
 
 FIRST_ADDRESS = 1 << 56
 _PAGE = 1 << 12
@@ -28,6 +29,8 @@ class Allocation:
     buffer: Buffer
     device: int | None = None
     """None for pinned host memory."""
+    unwritten: Ranges = field(default_factory=Ranges)
+    """The bytes of device memory that nothing has written yet. It may lack some, but has no others."""
 
     def on(self, driver: Driver, name: str) -> Allocation:
         """Itself, if work on this driver and on the calling thread's device can reach it."""
@@ -62,6 +65,9 @@ class Place(NamedTuple):
     @property
     def room(self) -> int:
         return self.allocation.nbytes - self.offset
+
+    def note_written(self, nbytes: int) -> None:
+        self.allocation.unwritten.remove(self.offset, self.offset + nbytes)
 
 
 class Allocations:
@@ -113,7 +119,7 @@ class AddressSpace(Allocations):
         with self._lock:
             address = self._next
             self._next += (nbytes // _PAGE + 2) * _PAGE  # a gap, so that overruns hit nothing
-            return self._add(Allocation(address, nbytes, driver, buffer, device))
+            return self._add(Allocation(address, nbytes, driver, buffer, device, Ranges(nbytes)))
 
     def of_device(self, device: int | None) -> list[Allocation]:
         """With None, those of every device."""

@@ -124,6 +124,9 @@ def execute(
         if uploads:
             driver.synchronize(handle)  # before they go
 
+    for at, place in places.items():
+        if at >= len(read):
+            place.note_written(used[at].spec.nbytes)
     submit(stream, work, driver)
     return call.outputs
 
