@@ -46,7 +46,9 @@ class _Loops:
         self.lengths = [known(extent) for extent in self.statement.shape]
         # A register's worth of lanes costs less than a call. Anything more compiles faster as a function.
         unmasked = all(each.mask is None for each in function.accesses)
-        self.small = (function.size or VECTOR + 1) <= VECTOR and unmasked
+        self.small = (
+            (function.size or VECTOR + 1) <= VECTOR and unmasked and (function.may_inline or not self.lanes)
+        )
 
     @cached_property
     def inner(self) -> int:

@@ -26,8 +26,9 @@ class LaneFunction:
         address: Callable[[Access], str],
         private: Collection[Memory],
         rare: bool,
+        may_inline: bool,
     ) -> None:
-        self.statement, self.private, self.rare = statement, private, rare
+        self.statement, self.private, self.rare, self.may_inline = statement, private, rare, may_inline
         self.accesses = tuple(dict.fromkeys((*statement.reads, *statement.writes)))
         self._scalar, self._address = scalar, address
         self._parameters: dict[object, tuple[str, str, str]] = {}

@@ -40,6 +40,7 @@ typedef double f64;
 #define FENCE() __threadfence()
 #define IS_TAKEN(word) POKE(word, 1)
 #define PRODUCT INLINE
+#define STEERING INLINE
 #if __CUDA_ARCH__ >= 800
 INLINE f32 FLOAT_MIN(f32 a, f32 b) { asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b)); return a; }
 INLINE f32 FLOAT_MAX(f32 a, f32 b) { asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b)); return a; }
@@ -109,8 +110,11 @@ template <class T> INLINE void store_in_lane_order(T *to, T value, u32 lanes) {
 #define FLOAT_MAX(a, b) (((a) > (b)) | ((a) != (a)) ? (a) : (b))
 #ifdef __clang__
 #define PRODUCT OUTLINE
+#define STEERING OUTLINE
 #else
 #define PRODUCT OUTLINE __attribute__((optimize("fp-contract=fast")))
+/* Code that only works out addresses and calls lane loops compiles in half the time, and runs as fast. */
+#define STEERING OUTLINE __attribute__((optimize("O1", "ira-region=one", "fp-contract=off", "no-strict-aliasing")))
 #endif
 #endif
 

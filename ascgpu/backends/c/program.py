@@ -46,6 +46,9 @@ class _Renderer:
         self.functions: dict[str, str] = caller.functions if caller else {}
         self.procedures: dict[ir.Program, str] = {}
         self.is_procedure = caller is not None
+        self.inlines_lanes = self.is_procedure or any(
+            each.scope is Scope.REGISTER for each in program.memories
+        )
         self.temporaries: list[str] = []
         self.waits = 0
         self.rare = False
@@ -75,7 +78,7 @@ class _Renderer:
             *(f"\n{text.replace(NAME, name)}" for text, name in self.functions.items()),
             "",
             *braces(
-                "INLINE void run_core(const Arguments *in, Core *core)",
+                f"{'INLINE' if self.inlines_lanes else 'STEERING'} void run_core(const Arguments *in, Core *core)",
                 [*self._declarations(), *self._resume(), *body],
             ),
         ]
@@ -163,7 +166,12 @@ class _Renderer:
 
     def _call(self, statement: ir.Map | ir.Reduce, write: Writer) -> str:
         function = LaneFunction(
-            statement, write, lambda access: self._address(access, write), self.private, self.rare
+            statement,
+            write,
+            lambda access: self._address(access, write),
+            self.private,
+            self.rare,
+            self.inlines_lanes,
         )
         name = self._function(statement, self.dialect.define_function(function))
         return f"{name}({', '.join(function.arguments())})"
