@@ -19,6 +19,7 @@ from .address_table import Region
 from .core import this_core
 from .define import checked, fit, in_bytes, instruction, is_on, multiple_of, round_up, runs_on, wide
 from .enums import CacheMode, CacheRwMode, TPosition, memory_at
+from .layout import note_placed
 from .pointers import GlobalAddress
 from .shapes import ShapeInfo
 from .signatures import Integer, Number, check_argument, describe
@@ -252,12 +253,14 @@ class LocalTensor(Tensor):
             *(start, end),
         )
         self._place(memory, _whole(memory), start, end)
+        note_placed(self, pos, start, ZERO if tile_size is None else end - start)
 
     @classmethod
     def at(cls, dtype: DType, position: TPosition, start: Expr, nbytes: Expr) -> Self:
         """A tensor in space that has been reserved, and so checked."""
         tensor, memory = cls(dtype, position), local_memory(position)
         tensor._place(memory, _whole(memory), start, start + nbytes)
+        note_placed(tensor, position, start, nbytes)
         return tensor
 
     @instruction("S", where="anywhere")

@@ -20,6 +20,7 @@ from ...ir.merge import Stateful
 from ..core import CoreState, this_core
 from ..define import checked, fit, forms, in_bytes, instruction, multiple_of, round_up, wide, within
 from ..enums import TPosition, memory_at
+from ..layout import note_placed
 from ..shapes import Shape, ShapeInfo
 from ..signatures import Constant, Integer
 from ..status import no_effect
@@ -92,6 +93,7 @@ class BufferOwner(Stateful):
         self.generation, self.scattered = Ownership.of_core().generation, const(False, bool_)
         self.count, self.start, self.nbytes = let(cast(count, int32), "count"), start, nbytes
         self.starts = self.sizes = (ZERO,) * MAX_BUFFERS_OF_QUEUE
+        note_placed(self, self.position, start, nbytes, count)
 
     @instruction("S")
     def init_start_buf_handle(self, start_buf_handle: Integer, num: Integer, len: Integer) -> None:
