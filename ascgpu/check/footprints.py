@@ -1,7 +1,7 @@
 """The bytes that an access is certain to touch, as a few numbers.
 
 That is all of them, unless it has gaps along more than two axes, a mask or an index. Along the axes that a
-mask or an index varies on, it is the first and the last active element.
+mask or an index varies on, it is two elements: the lowest and highest active ones, or of the first indices.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ from ..ir.expr import Expr, Lane, known, walk
 FAR = 1 << 60
 _MAX_RUNS, _MAX_GROUPS = 1 << 12, 16
 """These bound the time that comparing two footprints takes."""
+_SAMPLED = 64
 
 
 class Footprint(NamedTuple):
@@ -76,6 +77,10 @@ def end_lane(access: Access, shape: Sequence[Expr], how: str) -> Expr:
     """The lowest or the highest offset of an active lane, at index 0 of the regular axes."""
     irregular, lowest = _irregular_axes(access), how == "minimum"
     extents = [extent if axis in irregular else 1 for axis, extent in enumerate(shape)]
+    if access.mask is None:  # the indices are as good as random, so a few tell as much as all
+        extents = [
+            minimum(extent, 1 if axis + 1 < len(shape) else _SAMPLED) for axis, extent in enumerate(shape)
+        ]
     offsets = where(
         True if access.mask is None else access.mask, access.lane_offset(), FAR if lowest else -FAR
     )

@@ -7,11 +7,12 @@ evenly spaced ones that nothing could have come between count as one.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import partial
 
 from ..dtypes import int64
 from ..ir.access import ONE, ZERO, Access, Load, Memory, Scope
-from ..ir.arithmetic import all_of, cast, const, maximum, where
+from ..ir.arithmetic import all_of, cast, const, maximum, minimum, where
 from ..ir.builder import current, let, load, reduce, store
 from ..ir.control import Junction, branch, loop
 from ..ir.expr import SUBCORE, Expr, Lane, Value
@@ -23,13 +24,16 @@ KEPT = 8
 WIDTH = 8
 """Columns of a clock. The pipes' own clocks are the first rows."""
 EVERY_PIPE, NO_PIPE = WIDTH - 1, -1
+_SUMMED_UP = ("time", "kind", "low", "high")
+"""What is also kept of all an operand's footprints together, which rules most operands out at a glance."""
 _FIELDS = ("time", "kind", "high", *Footprint._fields)
 
 
 class History:
     """A footprint's `kind` is a number below 64, whose low three bits are its pipe."""
 
-    def __init__(self, operands: int, clocks: int, subcores: int) -> None:
+    def __init__(self, operands: int, clocks: int, subcores: int, pipes: Collection[int]) -> None:
+        self._pipes = pipes
         sizes = {
             **dict.fromkeys(_FIELDS, operands * KEPT),
             "clocks": clocks * WIDTH,
@@ -37,6 +41,7 @@ class History:
             "released": WIDTH,
             "newest": operands,
             "found": 3,
+            **{f"all {name}": operands for name in _SUMMED_UP},
         }
         self._starts, self._words = {}, 0
         for name, size in sizes.items():
@@ -50,10 +55,10 @@ class History:
         """After a visit that gave 1: the other operand's number, and where the common bytes start and end."""
         return [Load(self._at("found", index)) for index in range(3)]
 
-    def _at(self, name: str, word: Value, *strides: int, index: Expr | None = None) -> Access:
+    def _at(self, name: str, word: Value, *strides: int) -> Access:
         offset = (cast(word, int64) + self._starts[name]) * int64.size
         steps = tuple(const(each, int64) for each in strides)
-        return Access(self._memory, int64, cast(SUBCORE, int64), offset, steps, index)
+        return Access(self._memory, int64, cast(SUBCORE, int64), offset, steps)
 
     def _clear(self) -> None:
         store([self._words], (self._at(_FIELDS[0], 0, 1), ZERO))
@@ -89,30 +94,33 @@ class History:
         """
         builder, key, pipe = current(), (object(), "search"), let(kind & WIDTH - 1)
         new = Footprint(low, length, runs, run_stride, groups, group_stride)
-        high, start, end = let(new.high, "high"), let(first_rival * KEPT), let(rivals_end * KEPT)
+        high, lane = let(new.high, "high"), cast(Lane(0), int64)
         builder.set(key, (ZERO, ZERO))
 
-        def search(finish: Junction) -> None:
-            earliest, _ = builder.get(key)
+        def suspects(prefix: str, start: Expr) -> tuple[Expr, Expr]:
+            """For the rows from one on: whether each is an unordered rival near by, and its pipe."""
             time, old_kind, old_low, old_high = (
-                load(self._at(name, start, 1)) for name in ("time", "kind", "low", "high")
+                load(self._at(prefix + name, start, 1)) for name in _SUMMED_UP
             )
-            old_pipe = old_kind & WIDTH - 1
-            done = load(self._at("clocks", pipe * WIDTH, 0, index=old_pipe))
-            # The pipe's own come last: the event that another pipe lacks would often order them too.
-            turn = start + cast(Lane(0), int64) + where(old_pipe == pipe, end, 0)
+            old_pipe, done = old_kind & WIDTH - 1, ZERO
+            for each in self._pipes:  # which is several times faster than a gather
+                done = where(old_pipe == each, load(self._at("clocks", pipe * WIDTH + each, 0)), done)
             is_rival = (rival_kinds >> (old_kind & 63)) & 1 != 0
-            suspect = all_of(
-                is_rival, time > done, time < now, old_low < high, low < old_high, turn >= earliest
-            )
-            turn = reduce("minimum", [end - start], where(suspect, turn, FAR))
+            is_earlier = prefix != "" or time < now
+            return all_of(is_rival, time > done, is_earlier, old_low < high, low < old_high), old_pipe
+
+        def search(start: Expr, end: Expr, finish: Junction) -> None:
+            (earliest, _), (suspect, old_pipe) = builder.get(key), suspects("", start)
+            # The pipe's own come last: the event that another pipe lacks would often order them too.
+            turn = start + lane + where(old_pipe == pipe, end, 0)
+            turn = reduce("minimum", [end - start], where(suspect & (turn >= earliest), turn, FAR))
             branch(turn >= FAR, finish.jump)
             row = let(where(turn < end, turn, turn - end), "row")
             old, its_kind = self._footprint(row), load(self._at("kind", row))
             builder.set(key, (let(turn + 1), ZERO))
 
             def record_race() -> None:
-                common = (row // KEPT, maximum(low, old.low), -maximum(-high, -old.high))
+                common = (row // KEPT, maximum(low, old.low), minimum(high, old.high))
                 store((), *((self._at("found", index), each) for index, each in enumerate(common)))
                 builder.set(key, (row, ONE))
                 finish.jump()
@@ -124,7 +132,12 @@ class History:
             )
 
         def look() -> None:
-            loop(search)
+            number, rivals = (
+                where(suspects("all ", first_rival)[0], first_rival + lane, -1),
+                [rivals_end - first_rival],
+            )
+            last = reduce("maximum", rivals, number)
+            branch(last >= 0, lambda: loop(partial(search, let(first_rival * KEPT), let((last + 1) * KEPT))))
             self._remember(operand, kind, now, new)
 
         branch(length > 0, look)
@@ -150,4 +163,9 @@ class History:
         newest = let(where(again | follows, newest, (newest + 1) % KEPT))
         fields = zip(_FIELDS, (now, kind, kept.high, *kept), strict=True)
         places = ((self._at(name, operand * KEPT + newest), value) for name, value in fields)
-        store((), (self._at("newest", operand), newest), *places)
+        time, _, low, high = (load(self._at(f"all {name}", operand)) for name in _SUMMED_UP)
+        together = now, kind, where(time == 0, new.low, minimum(low, new.low)), maximum(high, new.high)
+        summary = (
+            (self._at(f"all {name}", operand), each) for name, each in zip(_SUMMED_UP, together, strict=True)
+        )
+        store((), (self._at("newest", operand), newest), *places, *summary)

@@ -111,7 +111,8 @@ class _Finder:
             for end in note.what if isinstance(note, Note) and isinstance(note.what, HandOver) else ():
                 if isinstance(end, Channel) and end not in self.rows:
                     self.rows[end], clocks = clocks, clocks + end.flags
-        self.history = History(len(self.operands), clocks, setting.subcores)
+        pipes = sorted({PIPES.index(each.pipe) for each in self.operands})
+        self.history = History(len(self.operands), clocks, setting.subcores, pipes)
 
     def instrumented(self, body: list[Statement]) -> list[Statement]:
         with Builder().active() as builder:

@@ -26,21 +26,23 @@ def written_bases(body: list[Statement]) -> set[Input]:
 
 
 def depends_on_memory(program: Program, guard: Input) -> bool:
-    """Whether a loaded value can change if the code under a guard runs, or what it works out."""
-    loaded: set[object] = set()
-    """Variables; the labels of blocks that are left at a loaded value's say; and at last the guard."""
+    """Whether what global memory holds can change if the code under a guard runs, or what it works out."""
+    loaded: set[object] = {each for each in program.memories if each.is_global}
+    """Memories, variables, the labels of blocks that are left at their say, and at last the guard."""
 
     def visit(body: list[Statement], steered: bool, guarded: bool) -> None:
         for statement in body:
-            here = steered or any(
-                isinstance(node, Load) or node in loaded for node in walk(statement.expressions)
+            used = (
+                each.access.memory if isinstance(each, Load) else each for each in walk(statement.expressions)
             )
+            here = steered or not loaded.isdisjoint(used)
             here |= isinstance(statement, Block) and statement.label in loaded
             inside = guarded or (isinstance(statement, If) and statement.condition is guard)
             if here and inside and not isinstance(statement, Report):
                 loaded.add(guard)
             elif here and isinstance(statement, Break | Assigning):
                 loaded.add(statement.label if isinstance(statement, Break) else statement.target)
+            loaded.update(each.memory for each in statement.writes if here)
             for nested in statement.bodies.values():
                 visit(nested, here, inside)
 

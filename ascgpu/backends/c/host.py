@@ -20,7 +20,7 @@ from ...ir.rewrite import Substitution, transform
 from ...ir.statements import Map, Program, Reduce, Statement
 from .lanes import NAME, Dialect, LaneFunction
 from .product import in_vector_registers
-from .syntax import braces, c_type
+from .syntax import braces, c_type, indent
 from .vectorising import library_declarations, respelled
 
 _REDUCTIONS = {"any": "|", "minimum": "min", "maximum": "max"}
@@ -164,15 +164,19 @@ class _Loops:
 
     def _by_tiles(self, axis: int, crosswise: list[Access], plain: list[str]) -> list[str]:
         """Where both extents are whole tiles, load each tile along `axis` and turn it in registers."""
-        axes = axis, self.inner
-        height, width = sides = [8 if (self.lengths[each] or 16) % 16 else 16 for each in axes]
+        axes, widest = (axis, self.inner), max(each.dtype.size for each in crosswise)
+        height, width = sides = [8 if (self.lengths[each] or 16) % 16 or widest == 8 else 16 for each in axes]
         lines = []
         for number, access in enumerate(crosswise):
             kind = c_type(access.dtype)
             start = f"const i32 {self.lanes[axis]} = top, {self.lanes[self.inner]} = first + row;"
-            load = braces("", [start, f"rows[row] = *(Row *)&{self.function.element(access)};"])
+            load = [start, f"rows[row] = *(Row *)&{self.function.element(access)};"]
             lines += [f"STRIP {kind} tile{number}[{height * width}];"]
-            lines += braces("", _turned(f"u{access.dtype.bits}", height, width, load, f"tile{number}"))
+            lines += [
+                "{",
+                *indent(_turned(f"u{access.dtype.bits}", height, width, load, f"tile{number}")),
+                "}",
+            ]
         elements = {access: f"tile{number}[row * {width} + v]" for number, access in enumerate(crosswise)}
         row = [
             f"const i32 {self.lanes[axis]} = top + row;",

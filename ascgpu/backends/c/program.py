@@ -71,6 +71,7 @@ class _Renderer:
         }
         fields = [f"CELL {c_type(each.dtype)} {self.names(each, each.name)};" for each in program.parameters]
         packed_bytes = struct.calcsize(packing(program.parameters))
+        linkage = "INLINE" if self.inlines_lanes else "STEERING"
         lines = [
             *self.dialect.declarations(program),
             *("typedef struct {", *indent(["Launch launch;", *fields]), "} Arguments;"),
@@ -78,7 +79,7 @@ class _Renderer:
             *(f"\n{text.replace(NAME, name)}" for text, name in self.functions.items()),
             "",
             *braces(
-                f"{'INLINE' if self.inlines_lanes else 'STEERING'} void run_core(const Arguments *in, Core *core)",
+                f"{linkage} void run_core(const Arguments *in, Core *core)",
                 [*self._declarations(), *self._resume(), *body],
             ),
         ]
