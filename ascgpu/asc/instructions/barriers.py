@@ -11,6 +11,7 @@ from collections.abc import Callable
 from ...check.kinds import Severity
 from ...check.ordering import ALL
 from ...check.require import require, wait_until
+from ...check.sharing.events import Act, Event, announce
 from ...chips import BLOCK
 from ...dtypes import int32, int64
 from ...ir.access import ONE, ZERO
@@ -87,6 +88,7 @@ def _in_hardware(is_aiv_only: Flag = True) -> None:
             await_core(subcore)
 
     count(ZERO, core.blocks, ONE, await_block, "block")
+    announce(Event(Act.BARRIER_OF_VECTOR_CORES if is_aiv_only else Act.BARRIER_OF_ALL))
 
 
 def _check_workspaces(gm: GlobalTensor, gm_blocks: Value, ub: LocalTensor, ub_blocks: Value) -> None:
@@ -150,6 +152,7 @@ def _in_software(
     wait_until(
         all_arrived, lambda cores: f"One of the first {cores} cores never reaches this barrier.", cores
     )
+    announce(Event(Act.SOFTWARE_BARRIER), gm.start, gm.region.base, cores)
 
 
 sync_all = forms("sync_all", ALL, _in_hardware, _in_software)
@@ -173,6 +176,7 @@ def _flip(
         *(block, event),
     )
     Tally.CHANGES.advance()
+    announce(Event(Act.IB_SET if to else Act.IB_WAIT), gm.start + number * BLOCK, gm.region.base)
 
 
 @instruction(ALL)
@@ -232,6 +236,7 @@ def wait_pre_block(gm_workspace: GlobalTensor, ub_workspace: LocalTensor) -> Non
         lambda core: f"Vector core {core} never calls the notify_next_block that this waits for.",
         previous,
     )
+    announce(Event(Act.BEGIN_TURN))
 
 
 @instruction(ALL)
@@ -239,3 +244,4 @@ def notify_next_block(gm_workspace: GlobalTensor, ub_workspace: LocalTensor) -> 
     """End this core's turn."""
     _use_turn_workspaces(gm_workspace, ub_workspace)
     _record_turns(gm_workspace, Tally.TURNS_ENDED.advance())
+    announce(Event(Act.END_TURN))

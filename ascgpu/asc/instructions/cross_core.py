@@ -13,6 +13,7 @@ from functools import reduce
 
 from ...check.ordering import Channel, acquire, release
 from ...check.require import require, wait_until
+from ...check.sharing.events import Act, Event, announce
 from ...dtypes import int64
 from ...ir.access import ONE, ZERO, Access
 from ...ir.arithmetic import cast, minimum, where
@@ -107,6 +108,7 @@ def cross_core_set_flag(flag_id: Integer, mode_id: Constant, pipe: PipeID) -> No
     counter = _of_block(SUBCORE, _SETS[mode_id] + (flag if mode_id == 4 else flag & (_IDS - 1)))
     emit(Signal(counter, load(counter) + 1))
     release(pipe.value, _OTHER_CORES)
+    announce(Event(Act.SET_FLAG, mode_id, pipe.value), flag)
 
 
 @instruction("S")
@@ -124,6 +126,7 @@ def cross_core_wait_flag(flag_id: Integer, mode_id: Constant = 0, pipe: PipeID =
     )
     store((), (used, wanted))
     acquire(_OTHER_CORES, "S")
+    announce(Event(Act.WAIT_FLAG), flag)
 
 
 def _releases(flag: Expr) -> Expr:

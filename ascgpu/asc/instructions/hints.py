@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import enum
 
+from ...check.sharing.events import LINE, Act, Event, announce
 from ...dtypes import int64, uint32
 from ...ir.access import ZERO
 from ...ir.expr import Expr
@@ -68,13 +69,22 @@ def _flush_to(entire_type: CacheLine, dcci_dst: DcciDst, dst: Tensor) -> None:
     """Write the scalar unit's cache back, and empty it."""
     if dcci_dst is DcciDst.CACHELINE_UB:
         raise Refusal("param-range", "CACHELINE_UB is reserved.")
+    if isinstance(dst, GlobalTensor):
+        _flush(entire_type, dst)
+    elif entire_type is CacheLine.ENTIRE_DATA_CACHE:
+        announce(Event(Act.FLUSH_ALL))
 
 
 def _flush(entire_type: CacheLine, dst: GlobalTensor) -> None:
-    pass
+    if entire_type is CacheLine.ENTIRE_DATA_CACHE:
+        announce(Event(Act.FLUSH_ALL))
+    else:
+        announce(Event(Act.FLUSH_LINE), dst.start & -LINE, dst.region.base)
 
 
-data_cache_clean_and_invalid = _no_cache(forms("data_cache_clean_and_invalid", "S", _flush_to, _flush))
+data_cache_clean_and_invalid = no_effect("no cache is simulated, but `check=full` finds a missing call")(
+    forms("data_cache_clean_and_invalid", "S", _flush_to, _flush)
+)
 
 
 @_no_cache
