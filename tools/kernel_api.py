@@ -8,6 +8,7 @@ from ascgpu.asc.status import Status, status_of
 
 ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs" / "kernel-api.md"
+LAUNCHER = "asc.lib.runtime"
 MEANINGS = {
     "works": "Does what its documentation says; [Fidelity](fidelity.md) has the choices made",
     "accepted": "Is checked, and means nothing to a functional simulator",
@@ -32,16 +33,24 @@ def statuses():
 
 def page():
     found = statuses()
-    counts = Counter(status.word for names in found.values() for status in names.values())
+    counts = Counter(
+        (status.word, path == LAUNCHER) for path, names in found.items() for status in names.values()
+    )
     lines = [
         "# PyAsc's names",
         "",
         "Written from the code by `python -m tools.kernel_api`. [Instructions](instructions.md) says what",
         "the names do, and has ours that PyAsc lacks.",
         "",
-        "| Status | Names | Means |",
-        "|---|---|---|",
-        *(f"| {word} | {counts[word]} | {meaning} |" for word, meaning in MEANINGS.items() if counts[word]),
+        f"| Status | Names | In `{LAUNCHER}` | Means |",
+        "|---|---|---|---|",
+        *(
+            f"| {word} | {counts[word, False]} | {counts[word, True]} | {meaning} |"
+            for word, meaning in MEANINGS.items()
+            if counts[word, False] + counts[word, True]
+        ),
+        "",
+        f"`{LAUNCHER}` is counted apart. It has no pages, and most of it serves PyAsc's own launcher.",
     ]
     for path, names in found.items():
         rows = defaultdict(list)

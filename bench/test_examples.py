@@ -1,0 +1,57 @@
+"""The example kernels against NumPy, and what each check level costs them."""
+
+import numpy as np
+import pytest
+
+import ascgpu
+from ascgpu import dtypes
+from ascgpu.demo.workloads import add_kernel, gather_kernel, random
+from ascgpu.testing import assert_close
+from bench import tables
+from bench.example_jobs import JOBS, RAGGED
+
+FLOATS = ("float32", "float16", "bfloat16")
+
+
+def verified(device, name, size, dtype, **sizes):
+    job = JOBS[name](size, dtypes.of(dtype).numpy, **sizes)
+    workload = device.workload(job.launch, lambda *arrays: job.numpy(*arrays[:-1]), *job.arrays)
+    workload.run()
+    assert_close(workload.result(), workload.numpy(), atol=job.atol, rtol=0 if job.atol == 0 else None)
+    return workload
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+@pytest.mark.parametrize("ragged", [False, True], ids=["round", "ragged"])
+@pytest.mark.parametrize("name", JOBS)
+def test_example(backend, device, large, name, ragged, dtype):
+    if backend == "numpy" and (ragged or dtype != "float32"):
+        pytest.skip("the interpreter is timed on float32 alone")
+    job = verified(device, name, large + 12_345 * ragged, dtype, **(RAGGED.get(name, {}) if ragged else {}))
+    table, peers = "Example kernels" + ", ragged" * ragged, {"NumPy": tables.best(job.numpy)}
+    targets = {"NumPy": 0.7} if backend == "native" else {}
+    tables.record(table, f"{name}, {dtype}", tables.best(job.run), peers, job.nbytes, targets, dtype)
+
+
+@pytest.mark.parametrize("name", ["cube_matmul", "matmul_leaky_relu"])
+def test_a_float16_product_against_blas(device, large, name):
+    job, (left, right) = verified(device, name, large, "float16"), random((2, 1024, 1024), np.float32)
+    peers = {"float32 BLAS": tables.best(lambda: left @ right)}
+    tables.record("1024^3", name, tables.best(job.run), peers, targets={"float32 BLAS": 0.7})
+
+
+@pytest.mark.parametrize("name", ["add", "gather", *JOBS])
+def test_cost_of_checks(backend, device, large, name):
+    """A kernel remembers that a launch had no race, so `on` is also timed as if each were the first."""
+    if backend == "numpy":
+        pytest.skip("the targets are for compiled code")
+    plain = {"add": add_kernel, "gather": gather_kernel}.get(name)
+    job, seconds = plain(device, large, "float32") if plain else verified(device, name, large, "float32"), {}
+    for check in ("off", "on", "full"):
+        with ascgpu.configure(check=check):
+            job.run()
+            seconds[check] = tables.best(job.run)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("ascgpu.asc.compiled.CompiledKernel._likeness", lambda *_: None)
+        seconds["on, first launch"] = tables.best(job.run)
+    tables.record("Checks, as times the cost of off", name, seconds.pop("off"), seconds)
