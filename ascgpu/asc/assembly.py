@@ -41,6 +41,7 @@ class Options(NamedTuple):
     kernel_type: KernelType | None = None
     auto_sync: bool = True
     insert_sync: bool | None = None
+    dead_writes: bool = False
 
 
 class Assembled(NamedTuple):
@@ -78,7 +79,10 @@ class Assembler:
         self.shared = {name: Memory(name, Scope.SLOT, size) for name, size in chip.memories.items()}
 
     def assemble(self, options: Options, check: str, profiling: bool) -> Assembled:
-        tools = [each(self.chip, self.parameters) for each in instruments.chosen(check, profiling)]
+        tools = [
+            each(self.chip, self.parameters)
+            for each in instruments.chosen(check, profiling, options.dead_writes)
+        ]
         with checking(check):
             traces = self._traces(options.kernel_type)
             self.parameters.note_written(written_bases([each for trace in traces for each in trace.body]))

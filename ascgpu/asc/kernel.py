@@ -128,7 +128,10 @@ def jit(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
     if not isinstance(kernel_type, KernelType | None):
         raise TypeError(f"`kernel_type` must be an asc.KernelType, not {type_name(kernel_type)}")
     chosen = Options(
-        kernel_type, options.pop("auto_sync", None) in (None, True), options.pop("insert_sync", None)
+        kernel_type,
+        options.pop("auto_sync", None) in (None, True),
+        options.pop("insert_sync", None),
+        bool(options.pop("dead_writes", False)),
     )
     for name in options:
         if name not in _IGNORED_OPTIONS:

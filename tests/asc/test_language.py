@@ -168,16 +168,41 @@ def facts(out):
             pipe.get_base_addr(asc.TPosition.VECIN),
         ),
         asc.LocalTensor(asc.int_, 64).get_phy_addr(),
+        asc.get_sub_block_num(),
+        asc.get_data_block_size_in_bytes(),
+        first.get_position(),
     )
     for index, value in enumerate(values):
         results.set_value(index, value)
+    queue.free_tensor(first)
+    queue.free_tensor(second)
+    queue.free_all_event()
 
 
 def test_tags_shapes_and_sizes(interpreted):
-    out = np.zeros(15, np.int64)
+    out = np.zeros(18, np.int64)
     with ascgpu.configure(chip="Ascend910B1"):
         facts[1](out)
-    assert out.tolist() == [5, 6, 192, 196608 - 192, 16, 3, 64, 8, 32, 32, 1 << 17, 1 << 19, 44, 0, 64]
+    assert out.tolist() == [
+        5,
+        6,
+        192,
+        196608 - 192,
+        16,
+        3,
+        64,
+        8,
+        32,
+        32,
+        1 << 17,
+        1 << 19,
+        44,
+        0,
+        64,
+        1,
+        32,
+        10,
+    ]
 
 
 @asc.jit

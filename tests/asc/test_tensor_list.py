@@ -13,6 +13,7 @@ def describe(tensors, out):
         asc.TensorDesc(asc.int32),
         asc.GlobalTensor(out + asc.get_block_idx() * 6),
     )
+    desc.set_shape_addr(asc.array(asc.uint64, 3))
     listed.get_desc(desc, asc.get_block_idx())
     elements = 1
     for axis in range(desc.get_dim()):

@@ -346,3 +346,20 @@ def test_random_programs_against_a_graph_of_what_waits_for_what(backend):
         outcomes.append(found)
     assert None in outcomes
     assert len(set(outcomes)) > 2
+
+
+def test_a_dead_write_is_a_warning_for_those_who_ask(backend, tmp_path):
+    body = """
+    for turn in range(3):
+        asc.duplicate(a, 0, 1024)
+        asc.pipe_barrier(P.PIPE_ALL)
+        for _ in range(2):
+            asc.data_copy(a[8:], x, 16)
+            asc.pipe_barrier(P.PIPE_ALL)
+            asc.abs(b, a[8:], n)
+            asc.pipe_barrier(P.PIPE_ALL)
+    """
+    launch = build(tmp_path, textwrap.dedent(body), "dead_writes=True")
+    launch(1)
+    with pytest.warns(ascgpu.KernelWarning, match=r"(?s)dead-write.*bytes 32\.\.95 of UB"):
+        launch(0)

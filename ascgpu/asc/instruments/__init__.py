@@ -7,12 +7,16 @@ from .base import Instrument
 __all__ = ["Instrument", "chosen"]
 
 
-def chosen(check: str, profiling: bool) -> list[type[Instrument]]:
+def chosen(check: str, profiling: bool, dead_writes: bool) -> list[type[Instrument]]:
     kinds: list[type[Instrument]] = []
     if profiling:
         from .counting import Counting
 
         kinds.append(Counting)
+    if dead_writes:
+        from .dead_writes import DeadWrites
+
+        kinds.append(DeadWrites)
     if check == "full":
         from .sharing import Sharing
         from .unwritten import Unwritten

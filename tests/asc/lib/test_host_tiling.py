@@ -210,3 +210,8 @@ def test_cores_can_share_k(backend):
     assert (tiling.used_core_num, tiling.single_core_k) == (4, 128)
     split_k[4](a, b, c, tiling)
     assert_array_equal(c, exact(a, b))
+
+
+def test_each_way_to_the_platform_gives_one():
+    for platform in (host.get_ascendc_platform(), host.PlatformAscendCManager.get_instance("Ascend910B1")):
+        assert isinstance(platform, host.PlatformAscendC)
