@@ -108,7 +108,7 @@ def test_every_mutant_is_caught_or_still_ordered(interpreted, monkeypatch, recor
     for place in places:
         for wholly in (True, False)[: 1 if "pipe_barrier" in place.line else 2]:
             with mutated(place, wholly):
-                if outcome(path) or ("cross_core" in place.line and outcome(path, "full")):
+                if outcome(path, "full" if "cross_core" in place.line else "on"):
                     caught += 1
                 else:
                     assert oracles_outcome(path) is None, f"{place}{place.callers()}"
