@@ -23,9 +23,15 @@ def const(number: bool | int | float, dtype: DType) -> Expr:
     return Const(dtype.storage.type(number), dtype)
 
 
+class Arbitrary(Const):
+    """Bits that could be anything on a chip. What is folded from it is an ordinary constant."""
+
+
 def all_ones(dtype: DType) -> Expr:
     """What unwritten local memory holds."""
-    return bitcast(const(-1, dtypes.unsigned(dtype.size)), dtype)
+    ones = bitcast(const(-1, dtypes.unsigned(dtype.size)), dtype)
+    assert isinstance(ones, Const)
+    return Arbitrary(ones.value, dtype)
 
 
 def as_expr(value: Value) -> Expr:
