@@ -150,8 +150,9 @@ class Output(NamedTuple):
 
     location: Location
     pipe: str | None
-    sources: tuple[str, ...]
+    sources: Sequence[str]
     """The memories that it copies from."""
+    whole_blocks: bool
 
 
 class Planes:

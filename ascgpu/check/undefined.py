@@ -209,10 +209,9 @@ class _Pass:
             unsure = shadows.undefined(access.mask)
             bits = cast(shadows.of(each.value), word) | spread(shadows.astray(access) | unsure, word)
             if access.memory is GLOBAL:
-                sources = dict.fromkeys(
-                    read.memory.name for read in statement.reads if read.memory in self._visible
-                )
-                output = Output(current().location, current().pipe, tuple(sources))
+                sources = {read.memory.name for read in statement.reads if read.memory in self._visible}
+                whole_blocks = bool(access.bounds and access.bounds.whole_blocks)
+                output = Output(current().location, current().pipe, sorted(sources), whole_blocks)
                 self._planes.storing(access, statement.shape, bits, output, statement.atomic)
                 continue
             twin = self._local(access)

@@ -285,6 +285,21 @@ def test_padding_and_workspaces_are_no_unwritten_outputs(interpreted_device, tmp
     assert [each.message.kind for each in caught] == ["output-unwritten"] * warns
 
 
+def test_a_block_may_end_in_padding_that_the_caller_allocated_and_left_alone(interpreted_device, tmp_path):
+    launch = build(tmp_path, "asc.data_copy(a, x, 16); asc.abs(a, a, 16); asc.data_copy(y, a, 16)")
+    assert unwritten(launch(x=allocate(16, written=13), y=allocate(16))) == [(52, 64)]
+    fault(launch, x=allocate(16, written=13), y=allocate(16, written=16))
+    fault(launch, x=allocate(16, written=8), y=allocate(16))
+
+
+def test_a_kernel_writes_through_a_list(interpreted, tmp_path):
+    member = "asc.ListTensorDesc(y.get_phy_addr()).get_data_ptr(1, a.dtype)"
+    launch = build(tmp_path, f"{FIVE}put({member}, a, n)")
+    outputs = asc.TensorList([np.zeros(8, np.float32) for _ in range(2)])
+    launch(5, y=outputs)
+    assert "bytes 20..23 of `y[1]`" in fault(launch, 6, y=outputs).message
+
+
 def test_a_tensor_ends_at_the_next_in_its_allocation(interpreted_device, tmp_path):
     both = allocate(64)
     build(tmp_path, SHARES)(32, y=both, w=both + 32)

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...check.planes import HEADER_BYTES, MARKED, READ, UNWRITTEN
+from ...chips import BLOCK
 from ...drivers.interface import ALIGNMENT
 from ...memory.ranges import MAX_RANGES
 from ...memory.space import Allocation
@@ -32,10 +35,10 @@ class LaunchPlanes:
                 low = bases[0] & -ALIGNMENT
                 plane = self._new(end - low)
                 self._places |= {base: (plane, HEADER_BYTES + base - low) for base in bases}
-        for base, allocation in fresh.items():
-            plane, start = self._places[base]
+        self._at_first = {self._places[base]: list(each.unwritten) for base, each in fresh.items()}
+        for (plane, start), unwritten in self._at_first.items():
             self._driver.fill(plane + MARKED, 1, 1)
-            for low, high in allocation.unwritten:
+            for low, high in unwritten:
                 self._driver.fill(plane + start + low, UNWRITTEN, high - low)
         entries = [*first, *((base, *place) for base, place in self._places.items())]
         self.entries = len(entries)
@@ -70,9 +73,15 @@ class LaunchPlanes:
         if begun is not None:
             yield begun, high
 
+    def is_padding(self, plane: int, start: int, low: int, high: int) -> bool:
+        """Whether some bytes only fill out a block, in device memory where they were undefined already."""
+        unwritten = self._at_first.get((plane, start), [])
+        index = bisect_right(unwritten, low, key=itemgetter(0)) - 1
+        return high - low < BLOCK and high % BLOCK == 0 and index >= 0 and high <= unwritten[index][1]
+
     def note_written(self, allocation: Allocation) -> bool:
         """Take what the kernel defined out of an allocation's unwritten bytes. False if that is nothing."""
-        before, place = list(allocation.unwritten), self._places[allocation.buffer.address]
+        before = self._at_first[place := self._places[allocation.buffer.address]]
         left = list(islice((run for each in before for run in self.runs(*place, *each)), MAX_RANGES))
         edges = [0, *(edge for run in left for edge in run), allocation.nbytes]
         allocation.unwritten.remove_all(zip(edges[::2], edges[1::2], strict=True))

@@ -50,7 +50,7 @@ class Unwritten(Instrument):
     @contextmanager
     def launching(self, passed: Passed, blocks: int, slots: int) -> Iterator[Sequence[int]]:
         pointers = self._pointers(passed)
-        outputs = {pointers[number][0] for number in self.parameters.written}
+        outputs = {base for number, (base, _, _) in pointers.items() if number in self.parameters.written}
         written = set(passed.regions) if self._writes_anywhere else outputs
         fresh = [each for base, each in passed.allocations.items() if base in written and each.unwritten]
         shadows, driver = LaunchPlanes(passed, written, self._system_bytes), passed.driver
@@ -85,8 +85,10 @@ class Unwritten(Instrument):
             plane, start, block, argument, low, high, *trail = records[core, number].tolist()
             if argument == SYSTEM_WORKSPACE or table[:, stamp_of(number)].any():
                 continue
-            if run := next(shadows.runs(plane, start, low, high, 2 * stamp_of(number) + 1), None):
-                location, pipe, sources = self._outputs[number]
+            location, pipe, sources, whole_blocks = self._outputs[number]
+            runs = shadows.runs(plane, start, low, high, 2 * stamp_of(number) + 1)
+            faults = (each for each in runs if not (whole_blocks and shadows.is_padding(plane, start, *each)))
+            if run := next(faults, None):
                 place = bytes_of(*run, GLOBAL, argument, self.parameters.names)
                 source = f" from {' and '.join(sources)}" * bool(sources)
                 message = (
