@@ -114,6 +114,12 @@ class Shadows:
             return first._replace(bits=first.bits | -first.bits)
         (second,), (left, right) = rest, node.arguments
         possible, either = first.possible | second.possible, first.bits | second.bits
+        match node:  # `a ^ (a ^ b) & mask` takes each bit from just one of the two
+            case Apply(ops.XOR, (one, Apply(ops.AND, (Apply(ops.XOR, (again, other)), mask)))) if (
+                one is again
+            ):
+                chosen = first.bits & ~_as_bits(mask) | self._done[other].bits & _as_bits(mask)
+                return _Shadow(chosen | self._done[mask].bits, possible)
         if op in (ops.XOR, ops.ADD, ops.SUBTRACT):
             return _Shadow(either, possible, first.certain | second.certain)
         if op in (ops.AND, ops.OR):

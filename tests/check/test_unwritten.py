@@ -64,6 +64,15 @@ def keep_small(dst, src):
     reg.store_align(dst, value, mask)
 
 @asc.reg.vf
+def choose_by(dst, bits):
+    one, two, mask = reg.RegTensor(dst.dtype), reg.RegTensor(dst.dtype), reg.MaskReg()
+    reg.load_align(mask, bits)
+    reg.duplicate(one, 1.0)
+    reg.duplicate(two, 2.0)
+    reg.select(one, one, two, mask)
+    reg.store_align(dst, one, reg.create_mask(dst.dtype))
+
+@asc.reg.vf
 def accumulate(dst, cleared):
     value, every = reg.RegTensor(dst.dtype), reg.create_mask(dst.dtype)
     if cleared:
@@ -122,6 +131,7 @@ CASES = {
     "register sum": (FIVE + "total(b, a, n); put(y, b, 1)", 6, 5),
     "register index": (INDICES + "pick(b, a, words, n)", 6, 5),
     "register mask": (FIVE + "asc.duplicate(b, 0.0, 64); keep_small(b, a); put(y, b, n)", 6, 5),
+    "loaded mask": ("words.set_value(1, 1); choose_by(a, words); put(y, a[8:], n)", 9, 8),
     "new register": ("accumulate(a, n); put(y, a, 8)", 0, 1),
     "through a workspace": (FIVE + "asc.data_copy(w, a, 8); asc.data_copy(b, w, 8)\nput(y, b, n)", 6, 5),
     "workspace's padding": (FIVE + "asc.data_copy(w, a, 8)\nif n: y.set_value(0, w(0))", 0, 1),
@@ -294,7 +304,7 @@ def test_a_block_may_end_in_padding_that_the_caller_allocated_and_left_alone(int
 
 def test_a_kernel_writes_through_a_list(interpreted, tmp_path):
     member = "asc.ListTensorDesc(y.get_phy_addr()).get_data_ptr(1, a.dtype)"
-    launch = build(tmp_path, f"{FIVE}put({member}, a, n)")
+    launch = build(tmp_path, f"{FIVE}put(asc.GlobalTensor({member}), a, n)")
     outputs = asc.TensorList([np.zeros(8, np.float32) for _ in range(2)])
     launch(5, y=outputs)
     assert "bytes 20..23 of `y[1]`" in fault(launch, 6, y=outputs).message
