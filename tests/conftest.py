@@ -20,6 +20,11 @@ from tests.support import stand_in_cupy, stand_in_gpu
 BACKENDS = ["numpy", "native", "stand-in", pytest.param("cupy", marks=pytest.mark.gpu)]
 
 
+def pytest_configure(config):
+    # Most tests leave their memory to the reset. Those of `device-leak` turn the warning on again.
+    config.addinivalue_line("filterwarnings", "ignore:device-leak")
+
+
 def pytest_terminal_summary(terminalreporter):
     reasons = Counter(report.longrepr[2] for report in terminalreporter.stats.get("skipped", ()))
     for reason, count in reasons.items():

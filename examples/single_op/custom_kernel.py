@@ -51,9 +51,12 @@ def main():
 
         acl.aclopUpdateParams("Double", [desc], [desc], None)
         acl.aclopExecuteV2("Double", [desc], inputs, [desc], outputs, None, None)
+        acl.aclrtSynchronizeStream(None)
 
         result = np.empty_like(x)
         acl.aclrtMemcpy(result, x.nbytes, target, x.nbytes, acl.ACL_MEMCPY_DEVICE_TO_HOST)
+        acl.aclrtFree(source)
+        acl.aclrtFree(target)
         assert_close(result, 2 * x)
         print(f"{shape} is doubled")
     acl.aclFinalize()

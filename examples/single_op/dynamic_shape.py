@@ -18,6 +18,11 @@ def on_device(array):
     return acl.aclCreateDataBuffer(address, array.nbytes)
 
 
+def free(*buffers):
+    for buffer in buffers:
+        acl.aclrtFree(acl.aclGetDataBufferAddr(buffer))
+
+
 def main():
     acl.aclInit(None)
     acl.aclopSetModelDir(Path(__file__).with_name("op_models"))
@@ -34,11 +39,14 @@ def main():
         x, output = np.random.default_rng(count).random((count, 16), np.float32), describe(most)
         inputs = [on_device(x), on_device(bias)]
         acl.aclopExecuteV2("Add", [describe(x.shape), describe([16])], inputs, [output], [room], None, None)
+        acl.aclrtSynchronizeStream(None)
         result = np.empty([acl.aclGetTensorDescDimV2(output, axis) for axis in range(2)], np.float32)
         address = acl.aclGetDataBufferAddr(room)
         acl.aclrtMemcpy(result, result.nbytes, address, result.nbytes, acl.ACL_MEMCPY_DEVICE_TO_HOST)
         assert_close(result, x + bias)
         print(f"room for {most}, of which {list(result.shape)} is used")
+        free(*inputs)
+    free(room)
     acl.aclFinalize()
 
 

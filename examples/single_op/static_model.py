@@ -42,7 +42,9 @@ def run(folder):
 
     result = np.empty(sizes[2] // 2, np.float16)
     acl.aclrtMemcpy(result, sizes[2], addresses[2], sizes[2], acl.ACL_MEMCPY_DEVICE_TO_HOST)
-    acl.aclFinalize()  # which frees the device's memory and streams too
+    for address in addresses:
+        acl.aclrtFree(address)
+    acl.aclFinalize()  # which destroys the stream too
     assert_close(result, np.fromfile(folder / "golden.bin", np.float16))
     print(f"{result.size} results match golden.bin")
 

@@ -85,11 +85,13 @@ def test_contexts_have_their_own_streams_and_share_memory(device):
 def test_a_kernel_reaches_only_its_own_devices_memory(two_devices):
     first = acl.aclrtMalloc(4, 0)
     append_digit(None, first, 1)
+    acl.aclrtSynchronizeDevice()
     acl.aclrtSetDevice(1)
     second = acl.aclrtMalloc(4, 0)
     append_digit(acl.aclrtCreateStream(), second, 2)
     with pytest.raises(ValueError, match="memory of device 0, and this thread's device is 1"):
         append_digit(None, first, 3)
+    acl.aclrtSynchronizeDevice()
     assert [download(each, 1, np.int32) for each in (first, second)] == [[1], [2]]
 
 
