@@ -91,15 +91,28 @@ class KernelWarning(_KernelFinding, UserWarning):
 
 
 class AclError(Error):
-    """An AscendCL or aclnn call returned the non-zero status `code`."""
+    """An AscendCL or aclnn call returned the non-zero status `code`. A check's finding has a `kind`."""
 
-    def __init__(self, code: int, message: str) -> None:
+    def __init__(self, code: int, message: str, kind: str | None = None) -> None:
         super().__init__(code, message)
         self.code = int(code)
         self.message = message
+        self.kind = kind
 
     def __str__(self) -> str:
         return f"{self.message} (status {self.code})"
+
+
+class AclWarning(UserWarning):
+    """A host program did something that would go wrong on a device, and the call went on."""
+
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(kind, message)
+        self.kind = kind
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
 
 
 def type_name(value: Any) -> str:

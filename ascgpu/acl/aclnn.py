@@ -10,7 +10,7 @@ from typing import Any
 from ..drivers.libraries import Layout
 from ..errors import AclError
 from ..ops.parameters import Kind, Parameter
-from ..ops.plans import PLANS, Plan, remember
+from ..ops.plans import PLANS, remember
 from ..ops.rules import invalid, require
 from ..ops.table import Operator, Output, operators
 from ..ops.tracing import MISSING, SKIPPED
@@ -18,7 +18,8 @@ from ..runtime.selection import current_backend
 from .arguments import live
 from .constants import DTYPES, PLAIN_FORMATS, VALUES
 from .descriptors import aclIntArray, aclScalar, aclTensor, aclTensorList
-from .executors import CALLS, INVALID, Binding, aclOpExecutor, camel, in_c_names
+from .executors import CALLS, INVALID, Binding, aclOpExecutor, in_c_names
+from .plans import DevicePlan, camel
 
 _CHANNELS_FIRST = PLAIN_FORMATS - {VALUES[f"ACL_FORMAT_{name}"] for name in ("NHWC", "HWCN", "NDHWC")}
 FIRST_PHASE = "GetWorkspaceSize"
@@ -99,7 +100,8 @@ def _first_phase(operator: Operator, given: Mapping[str, Any]) -> aclOpExecutor:
             layout = [member or MISSING for member in layout]
         outputs.append(layout if layout is not None else SKIPPED if each.optional or in_place else MISSING)
     key = (operator, backend, *map(_hashable, (*arguments.values(), *outputs)))
-    plan = PLANS.get(key) or remember(key, Plan(operator, list(arguments.values()), outputs, backend))
+    plan = PLANS.get(key) or remember(key, DevicePlan(operator, list(arguments.values()), outputs, backend))
+    assert isinstance(plan, DevicePlan)
     named = {each.name: each for group in tensors.bindings.values() for each in group if each}
     written = [tensors.bindings[each.name] for each in operator.outputs]
     return aclOpExecutor(plan, [named[slot.name] for slot in plan.slots], inputs, written)
@@ -140,16 +142,15 @@ def _get_workspace_size(operator: Operator) -> Callable[..., tuple[int, aclOpExe
 
 
 def _second_phase(operator: Operator) -> Callable[..., None]:
+    name = f"aclnn{operator.name}"
+
     def run(workspace: int | None, workspaceSize: int, executor: aclOpExecutor, stream: Any) -> None:
         """Queue the work that the first phase checked. This uses the executor up, unless it is repeatable."""
         try:
-            if isinstance(executor, aclOpExecutor) and executor.destroyed and not executor.repeatable:
-                raise invalid(
-                    "`executor` has run already or been destroyed; get another from the first phase"
-                )
-            made_for = live("executor", executor, aclOpExecutor, INVALID).plan.name
-            require(made_for == operator.name, f"`executor` is one for aclnn{made_for}")
-            executor.run(workspace, workspaceSize, stream)
+            if not isinstance(executor, aclOpExecutor) or executor.plan.name != operator.name:
+                made_for = live("executor", executor, aclOpExecutor, INVALID).plan.name
+                raise invalid(f"`executor` is one for aclnn{made_for}")
+            executor.run(name, workspace, workspaceSize, stream)
         except AclError as error:
             raise in_c_names(operator.name, error) from None
 

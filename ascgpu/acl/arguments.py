@@ -13,6 +13,7 @@ import numpy as np
 from ..dtypes import DType
 from ..errors import AclError, type_name
 from ..memory.space import GLOBAL_MEMORY, Place
+from ..runtime.faults import fault, how_freed
 from ..status import Status
 
 _H = TypeVar("_H")
@@ -120,8 +121,14 @@ def device_bytes(
     """Where some bytes of device memory are. They must all be in one live allocation."""
     place = GLOBAL_MEMORY.find(address)
     if place is None:
-        raise AclError(code, f"`{name}`: {GLOBAL_MEMORY.why_not_found(address)}")
+        raise not_found(name, address, GLOBAL_MEMORY.why_not_found(address), code)
     return within(name, place, nbytes, code)
+
+
+def not_found(name: str, address: int, why: str, code: Status) -> AclError:
+    if freed := how_freed(address):
+        return fault("device-use-after-free", code, f"`{name}`: {freed}\nFree it only after its last use.")
+    return AclError(code, f"`{name}`: {why}")
 
 
 def within(name: str, place: Place, nbytes: int, code: Status = Status.ACL_ERROR_RT_PARAM_INVALID) -> Place:

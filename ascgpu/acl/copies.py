@@ -2,24 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from .. import config
 from ..drivers import HOST, Rows, home_of
 from ..drivers.host import bytes_at
+from ..drivers.libraries import Layout
 from ..drivers.thread import THREAD
+from ..dtypes import uint8
 from ..errors import AclError, type_name
 from ..memory import transfers
 from ..memory.arrays import is_writable
-from ..memory.space import FIRST_ADDRESS, PINNED_MEMORY, Allocation
+from ..memory.space import FIRST_ADDRESS, PINNED_MEMORY, Allocation, Place
 from ..memory.transfers import Side
 from ..runtime.contexts import Context, current_context, working_context
+from ..runtime.faults import user_site
+from ..runtime.hazards import Uses, note
 from ..runtime.selection import current_backend
 from ..runtime.streams import Stream, wait_for_computing_streams
+from ..runtime.timelines import BUSY, observe
+from ..runtime.touches import Footprint
 from ..status import Status
-from .arguments import device_bytes, integer, invalid, member, within
+from .arguments import device_bytes, integer, invalid, member, not_found, within
 from .constants import VALUES, aclrtMemcpyKind
 
 __all__ = [
@@ -50,11 +58,11 @@ def _at_address(name: str, address: int, nbytes: int) -> Side:
     elif pinned := PINNED_MEMORY.find(address):
         place = within(name, pinned, nbytes)
     else:
-        raise AclError(
-            _INVALID,
-            f"`{name}`: {address:#x} is no device address, nor a live one from aclrtMallocHost; "
-            "pass other host memory as an array or a buffer",
+        why = (
+            f"{address:#x} is no device address, nor a live one from aclrtMallocHost; "
+            "pass other host memory as an array or a buffer"
         )
+        raise not_found(name, address, why, _INVALID)
     allocation = place.allocation
     home = HOST if allocation.device is None else allocation.driver
     return Side(home, place.real_address, allocation.device, allocation, allocation.driver)
@@ -110,10 +118,13 @@ def _count(count: int, limit_name: str, limit: int) -> int:
 
 
 def _after_earlier_work() -> Context:
-    """The chip waits for nothing here. Waiting keeps a program that relies on its own order right."""
+    """The chip waits for nothing here. Below `check=full`, a program may rely on the first wait."""
     context = current_context()
     if not THREAD.in_callback:
         context.default_stream.catch_up()
+        line = context.default_stream.timeline
+        if (line in BUSY or line.clock.ticks or line.clock.holds) and config.requested().check != "full":
+            observe(line.now(), waited=False)
         context.default_stream.raise_failure()
     wait_for_computing_streams()
     return context
@@ -125,22 +136,49 @@ def _snapshot(source: Side, nbytes: int) -> Side:
     return Side(HOST, HOST.address(content), None, content, None)
 
 
-def _note_written(target: Side, nbytes: int) -> None:
-    if isinstance(target.owner, Allocation):
-        start = target.address - target.owner.buffer.address
-        target.owner.unwritten.remove(start, start + nbytes)
+def _use(name: str, side: Side, rows: Rows, *, written: bool) -> Uses:
+    """There is none unless the memory comes from `acl`."""
+    allocation, (width, height, target_pitch, source_pitch) = side.owner, rows
+    if not (isinstance(allocation, Allocation) and width and height):
+        return ()
+    pitch = target_pitch if written else source_pitch
+    if side.strided is not None:
+        footprint = Footprint(name, written, min(width, side.strided.itemsize))
+    elif height > 1:
+        footprint = Footprint.of(name, written, Layout(uint8, (height, width), (pitch, 1)))
+    else:
+        footprint = Footprint(name, written, width)
+    return ((Place(allocation, side.address - allocation.buffer.address), footprint),)
 
 
-def _copy(target: Side, source: Side, rows: Rows) -> None:
-    _note_written(target, rows.span(rows.target_pitch))
+def _uses(target: Side, source: Side, rows: Rows) -> Uses:
+    return *_use("dst", target, rows, written=True), *_use("src", source, rows, written=False)
+
+
+def _copy(call: str, target: Side, source: Side, rows: Rows) -> None:
+    note(None, call, user_site(4), _uses(target, source, rows))
     transfers.copy(target, source, rows)
 
 
-def _queue_copy(queue: Stream, target: Side, source: Side, rows: Rows, *, staged: bool = False) -> None:
+def _queue(call: str, queue: Stream, uses: Uses, work: Callable[..., None], *, waits: bool) -> None:
+    """The work takes the driver and its handle for the stream."""
     driver = current_backend().driver
-    _note_written(target, rows.span(rows.target_pitch))
-    run = queue.submit if target.keeper and (staged or source.keeper) else queue.run_now
-    run(driver, partial(transfers.copy_in_order, target, source, rows, driver))
+    note(queue.timeline, call, user_site(4), uses)
+    if waits:
+        queue.run_now(driver, partial(work, driver))
+        queue.timeline.finish()
+    else:
+        queue.submit(driver, partial(work, driver))
+
+
+def _queue_copy(
+    call: str, queue: Stream, target: Side, source: Side, rows: Rows, *, staged: bool = False
+) -> None:
+    work, is_kept = (
+        partial(transfers.copy_in_order, target, source, rows),
+        target.keeper and (staged or source.keeper),
+    )
+    _queue(call, queue, _uses(target, source, rows), work, waits=not is_kept)
 
 
 def aclrtMemcpy(dst: Any, destMax: int, src: Any, count: int, kind: int) -> None:
@@ -148,7 +186,7 @@ def aclrtMemcpy(dst: Any, destMax: int, src: Any, count: int, kind: int) -> None
     context = _after_earlier_work()
     member("kind", kind, aclrtMemcpyKind)
     rows = Rows(_count(count, "destMax", destMax))
-    _copy(*_sides(dst, src, rows, context), rows)
+    _copy("aclrtMemcpy", *_sides(dst, src, rows, context), rows)
 
 
 def aclrtMemcpyAsync(dst: Any, destMax: int, src: Any, count: int, kind: int, stream: Stream | None) -> None:
@@ -162,7 +200,10 @@ def aclrtMemcpyAsync(dst: Any, destMax: int, src: Any, count: int, kind: int, st
             "`kind`, or `dst` and `src`, ask for a copy from host to host, which only aclrtMemcpy makes",
         )
     staged = chosen is _STAGED and source.device is None
-    _queue_copy(queue, target, _snapshot(source, rows.width) if staged else source, rows, staged=staged)
+    if staged:
+        note(None, "aclrtMemcpyAsync", user_site(), _use("src", source, rows, written=False))
+        source = _snapshot(source, rows.width)
+    _queue_copy("aclrtMemcpyAsync", queue, target, source, rows, staged=staged)
 
 
 def _rows(dpitch: int, spitch: int, width: int, height: int) -> Rows:
@@ -205,7 +246,7 @@ def _sides_2d(
 def aclrtMemcpy2d(dst: Any, dpitch: int, src: Any, spitch: int, width: int, height: int, kind: int) -> None:
     """Copy `height` rows of `width` bytes to or from the host. The pitches count bytes too."""
     context, rows = _after_earlier_work(), _rows(dpitch, spitch, width, height)
-    _copy(*_sides_2d(dst, src, rows, kind, context, *_TO_OR_FROM_HOST), rows)
+    _copy("aclrtMemcpy2d", *_sides_2d(dst, src, rows, kind, context, *_TO_OR_FROM_HOST), rows)
 
 
 def aclrtMemcpy2dAsync(
@@ -214,23 +255,26 @@ def aclrtMemcpy2dAsync(
     """It also copies from device to device."""
     context, rows = working_context(), _rows(dpitch, spitch, width, height)
     sides = _sides_2d(dst, src, rows, kind, context, *_TO_OR_FROM_HOST, _DEVICE_TO_DEVICE)
-    _queue_copy(context.stream(stream), *sides, rows)
+    _queue_copy("aclrtMemcpy2dAsync", context.stream(stream), *sides, rows)
 
 
 def _filling(devPtr: Any, maxCount: int, value: int, count: int, context: Context) -> tuple[Side, int, int]:
     count, byte = _count(count, "maxCount", maxCount), integer("value", value, -(1 << 31)) & 0xFF
-    target = _side("devPtr", devPtr, count, context, written=True)
-    _note_written(target, count)
-    return target, byte, count
+    return _side("devPtr", devPtr, count, context, written=True), byte, count
 
 
 def aclrtMemset(devPtr: Any, maxCount: int, value: int, count: int) -> None:
     """Set `count` bytes to the low byte of `value`."""
-    transfers.fill(*_filling(devPtr, maxCount, value, count, _after_earlier_work()))
+    target, byte, count = _filling(devPtr, maxCount, value, count, _after_earlier_work())
+    note(None, "aclrtMemset", user_site(), _use("devPtr", target, Rows(count), written=True))
+    transfers.fill(target, byte, count)
 
 
 def aclrtMemsetAsync(devPtr: Any, maxCount: int, value: int, count: int, stream: Stream | None) -> None:
-    context, driver = working_context(), current_backend().driver
+    context = working_context()
     queue, (target, byte, count) = context.stream(stream), _filling(devPtr, maxCount, value, count, context)
-    run = queue.submit if target.keeper else queue.run_now
-    run(driver, partial(transfers.fill_in_order, target, byte, count, driver))
+    uses, work = (
+        _use("devPtr", target, Rows(count), written=True),
+        partial(transfers.fill_in_order, target, byte, count),
+    )
+    _queue("aclrtMemsetAsync", queue, uses, work, waits=not target.keeper)

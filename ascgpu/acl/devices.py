@@ -7,6 +7,7 @@ from ..drivers.thread import THREAD
 from ..errors import AclError
 from ..runtime import contexts
 from ..runtime.contexts import Context, Device, Process, current_context, refuse_in_callback, working_context
+from ..runtime.faults import report_leaks
 from ..runtime.selection import current_backend
 from ..status import Status
 from .arguments import deadline, integer, invalid, live
@@ -73,17 +74,18 @@ def aclrtResetDevice(deviceId: int) -> None:
                 device.users -= 1
                 return
             if waited:
-                device.release()
+                leaked = device.release()
                 break
             streams = device.streams
         contexts.wait_before_destroying(streams)  # meanwhile another thread may set the device
         waited = True
     contexts.raise_failures(streams)
+    report_leaks(leaked)
 
 
 def aclrtResetDeviceForce(deviceId: int) -> None:
     """Free all that is on the device, whoever else uses it, and drop work that is held back."""
-    _open_device(deviceId, needs_user=False).release()
+    report_leaks(_open_device(deviceId, needs_user=False).release())
 
 
 def aclrtSynchronizeDevice() -> None:

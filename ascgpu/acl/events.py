@@ -116,6 +116,7 @@ def aclrtSynchronizeEventWithTimeout(event: Event, timeout: int) -> None:
         raise AclError(
             Status.ACL_ERROR_RT_EVENT_SYNC_TIMEOUT, "`timeout` expired before the event was reached"
         )
+    mark.observe()
     if mark.stream and mark.failure is mark.stream.failure:
         mark.stream.raise_failure()
     mark.raise_if_lost()
@@ -146,6 +147,7 @@ def _timestamp(name: str, event: Event) -> Mark:
             Status.ACL_ERROR_RT_EVENT_NOT_COMPLETE, f"`{name}` has not been reached; synchronise it first"
         )
     mark.raise_if_lost()
+    mark.observe()
     return mark
 
 

@@ -6,25 +6,26 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from ..check.kinds import Severity
 from ..drivers import Driver
 from ..errors import AclError
-from ..memory.space import Place
-from ..ops.plans import Plan
+from ..memory.space import GLOBAL_MEMORY, Place, Site
 from ..ops.rules import blamed, invalid, require
+from ..runtime.contexts import working_context
+from ..runtime.faults import described, fault, report, shown, user_site
+from ..runtime.hazards import note
 from ..status import Status
-from .arguments import Handle, device_bytes, integer, live
+from .arguments import Handle, device_bytes, integer, live, within
 from .descriptors import aclTensor, aclTensorList
-from .streams import submit
+from .plans import DevicePlan, camel
 
 INVALID = Status.ACLNN_ERR_PARAM_INVALID
 _ALIGNMENT = 32
 
 
-def camel(name: str) -> str:
-    return re.sub("_(.?)", lambda match: match[1].upper(), name)
-
-
 def in_c_names(operator: str, error: AclError) -> AclError:
+    if error.kind:  # it has C names already, and quotes the user's own
+        return AclError(error.code, f"{operator}: {error.message}", error.kind)
     message = re.sub("`[a-z][a-z0-9_]*", lambda match: camel(match[0]), error.message)
     return blamed(operator, AclError(error.code, message))
 
@@ -44,24 +45,29 @@ def place_of(binding: Binding, nbytes: int, alignment: int, driver: Driver) -> P
     name = binding.name
     if binding.address is None:
         raise AclError(Status.ACLNN_ERR_PARAM_NULLPTR, f"`{name}` has no address")
-    allocation, offset = device_bytes(name, binding.address, binding.offset + nbytes, INVALID)
+    place = GLOBAL_MEMORY.find(binding.address) or device_bytes(camel(name), binding.address, 0, INVALID)
+    allocation, offset = within(name, place, binding.offset + nbytes, INVALID)
     if offset % alignment:
         raise invalid(f"the address of `{name}` is not a multiple of {alignment}")
     try:
-        return Place(allocation.on(driver, f"`{name}`"), offset + binding.offset)
+        allocation.on(driver, f"`{name}`")
     except ValueError as error:
         raise invalid(str(error)) from None
+    return Place(allocation, offset + binding.offset) if binding.offset else place
 
 
 @dataclass(eq=False)
 class aclOpExecutor(Handle):
-    plan: Plan
+    plan: DevicePlan
     bindings: list[Binding]
     """One for each of the plan's slots. An argument that is written in place has the same one twice."""
     inputs: list[list[Binding | None]]
     """For each tensor parameter, its tensor or its list's."""
     outputs: list[list[Binding | None]]
     repeatable: bool = False
+    ended: Site | None = None
+    """The call that used it up or destroyed it."""
+    has_run: bool = False
 
     def places(self, allow_null: bool = False) -> list[Place | None]:
         """Where each tensor is now: memory can be freed, and a null address bound, after the first phase."""
@@ -78,31 +84,56 @@ class aclOpExecutor(Handle):
             if span and -span.stop < start - addresses[-1] < self.plan.workspace:
                 raise invalid(f"`workspace` overlaps `{binding.name}`")
 
-    def run(self, workspace: int | None, size: int, stream: Any) -> None:
-        plan, places = self.plan, self.places()
-        if integer("workspaceSize", size, 0, INVALID) < plan.workspace:
-            raise invalid(f"`workspaceSize` is {size}, and the first phase asked for {plan.workspace}")
-        if plan.workspace:
-            address = None if workspace is None else integer("workspace", workspace, 0, INVALID) or None
-            places.append(
-                place_of(Binding("workspace", address, 0), plan.workspace, _ALIGNMENT, plan.backend.driver)
-            )
+    def _check_reuse(self) -> None:
+        is_spent = self.has_run and not self.repeatable
+        problem = (
+            f"`executor` has {'run already' if is_spent else 'been destroyed'}, at {shown(self.ended)}\n"
+            "Get another from the first phase, or call aclSetAclOpExecutorRepeatable and destroy it last."
+        )
+        report(fault("executor-reuse", INVALID, problem), Severity.ERROR if is_spent else Severity.FATAL)
+
+    def _workspace(self, workspace: int | None, size: int) -> Place | None:
+        """None if it is too small, and the check level lets the call go on with memory of its own."""
+        needed, code = self.plan.workspace, INVALID
+        address = 0 if workspace is None else integer("workspace", workspace, 0, INVALID)
+        asked = f"and the first phase asked for {needed}"
+        if size < needed:
+            problem = f"`workspaceSize` is {size}, {asked}"
+        elif not address:
+            problem, code = f"`workspace` has no address, {asked} bytes", Status.ACLNN_ERR_PARAM_NULLPTR
+        else:
+            place = place_of(Binding("workspace", address, 0), 0, _ALIGNMENT, self.plan.backend.driver)
+            if place.room >= needed:
+                return place
+            problem = f"`workspace` needs {needed} bytes, and has the last {place.room} of "
+            problem += described(place.allocation)
+        problem += ".\nAllocate and pass the size that the first phase gives."
+        report(fault("workspace-too-small", code, problem), Severity.UNSAFE)
+        return None
+
+    def run(self, name: str, workspace: int | None, size: int, stream: Any) -> None:
+        if self.destroyed:
+            self._check_reuse()
+        plan, places, size = self.plan, self.places(), integer("workspaceSize", size, 0, INVALID)
+        scratch = self._workspace(workspace, size) if plan.workspace else None
+        if scratch:
+            places.append(scratch)
         addresses = [0 if place is None else place.real_address for place in places]
         plan.check_outputs(addresses)
-        if plan.workspace:
+        if scratch:
             self._require_apart(addresses)
+        run = plan.run_with_own_workspace if plan.workspace and not scratch else plan.run
 
         def work(handle: object, _alive: object = places) -> None:
             try:
-                plan.run(addresses, handle)
+                run(addresses, handle)
             except AclError as error:  # it may be raised by a later call, which knows nothing of this one
                 raise in_c_names(plan.name, error) from None
 
-        for at in range(plan.first_output, len(plan.slots)):
-            if place := places[at]:
-                place.note_written(plan.spans[at].stop)
-        submit(stream, work, plan.backend.driver)
-        self.destroyed = not self.repeatable
+        queue, site = working_context().stream(stream), user_site(4)
+        note(queue.timeline, name, site, plan.uses(places))
+        queue.submit(plan.backend.driver, work)
+        self.destroyed, self.has_run, self.ended = not self.repeatable, True, site
 
 
 def _executor(executor: aclOpExecutor) -> aclOpExecutor:
@@ -121,7 +152,7 @@ def aclSetAclOpExecutorRepeatable(executor: aclOpExecutor) -> None:
 
 
 def aclDestroyAclOpExecutor(executor: aclOpExecutor) -> None:
-    _executor(executor).destroyed = True
+    _executor(executor).destroyed, executor.ended = True, user_site()
 
 
 def _chosen(name: str, index: int, choices: list[Any]) -> Any:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from ..check.kinds import Severity
 from ..drivers import HOST, Driver
 from ..errors import AclError
-from ..memory.space import GLOBAL_MEMORY, PINNED_MEMORY, Allocation, Allocations, Place
+from ..memory.space import GLOBAL_MEMORY, PINNED_MEMORY, Allocation, Allocations
 from ..runtime.contexts import current_context, refuse_in_callback, working_context
+from ..runtime.faults import described, fault, how_freed, note_freed, report, user_site
+from ..runtime.hazards import check_free
 from ..runtime.selection import current_backend
 from ..status import Status
-from .arguments import device_bytes, integer, member
+from .arguments import integer, member
 from .constants import VALUES, aclrtMemAttr
 
 __all__ = [
@@ -37,13 +40,22 @@ def _allocate(allocate: Callable[[], Allocation], size: int, home: Driver) -> in
         ) from None
 
 
-def _free(name: str, place: Place, allocations: Allocations) -> None:
-    if place.offset:
-        raise AclError(
-            _INVALID, f"`{name}` is {place.offset} bytes into its allocation, and must be its start"
+def _free(call: str, name: str, address: int, allocations: Allocations, why: Callable[[int], str]) -> None:
+    place = allocations.find(address)
+    if place and not place.offset:
+        check_free(call, place.allocation)
+        if allocations.free(place.allocation):
+            return note_freed(place.allocation, user_site())
+        problem = f"`{name}` was freed by another thread."
+    elif place:
+        problem = (
+            f"`{name}` is {place.offset} bytes into its allocation, and must be its start. "
+            f"That is {described(place.allocation)}."
         )
-    if not allocations.free(place.allocation):
-        raise AclError(_INVALID, f"`{name}` was freed by another thread")
+    else:
+        problem = f"`{name}`: {how_freed(address) or why(address) + '.'}"
+    fix = "Free each allocation once, by the address that it was given."
+    report(fault("device-bad-free", _INVALID, f"{problem}\n{fix}"), Severity.UNSAFE)
 
 
 def aclrtMalloc(size: int, policy: int = 0) -> int:
@@ -53,8 +65,8 @@ def aclrtMalloc(size: int, policy: int = 0) -> int:
         raise AclError(
             Status.ACL_ERROR_RT_FEATURE_NOT_SUPPORT, f"`policy`: {_READ_ONLY.name} is not implemented"
         )
-    driver = current_backend().driver
-    return _allocate(lambda: GLOBAL_MEMORY.allocate(driver, size, device), size, driver)
+    driver, site = current_backend().driver, user_site()
+    return _allocate(lambda: GLOBAL_MEMORY.allocate(driver, size, device, site), size, driver)
 
 
 def aclrtMallocAlign32(size: int, policy: int = 0) -> int:
@@ -65,22 +77,20 @@ def aclrtMallocAlign32(size: int, policy: int = 0) -> int:
 
 def aclrtFree(devPtr: int) -> None:
     working_context()
-    _free("devPtr", device_bytes("devPtr", integer("devPtr", devPtr, 1), 0), GLOBAL_MEMORY)
+    _free("aclrtFree", "devPtr", integer("devPtr", devPtr, 1), GLOBAL_MEMORY, GLOBAL_MEMORY.why_not_found)
 
 
 def aclrtMallocHost(size: int) -> int:
     """The real address of pinned memory, which `ctypes` can read and write. It outlives the devices."""
     refuse_in_callback()
-    size, driver = integer("size", size, 1), current_backend().driver
-    return _allocate(lambda: PINNED_MEMORY.allocate(driver, size), size, HOST)
+    size, driver, site = integer("size", size, 1), current_backend().driver, user_site()
+    return _allocate(lambda: PINNED_MEMORY.allocate(driver, size, site), size, HOST)
 
 
 def aclrtFreeHost(hostPtr: int) -> None:
     refuse_in_callback()
-    place = PINNED_MEMORY.find(integer("hostPtr", hostPtr, 1))
-    if place is None:
-        raise AclError(_INVALID, f"`hostPtr`: {hostPtr:#x} was freed, or does not come from aclrtMallocHost")
-    _free("hostPtr", place, PINNED_MEMORY)
+    why = "{:#x} was freed, or does not come from aclrtMallocHost".format
+    _free("aclrtFreeHost", "hostPtr", integer("hostPtr", hostPtr, 1), PINNED_MEMORY, why)
 
 
 def aclrtGetMemInfo(attr: int) -> tuple[int, int]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ..errors import AclError, type_name
 from ..runtime.contexts import Process, refuse_in_callback
+from ..runtime.faults import report_leaks
 from ..status import Status
 from .arguments import invalid
 from .devices import checked_device
@@ -111,10 +112,10 @@ def aclFinalize() -> None:
             raise AclError(Status.ACL_ERROR_REPEAT_FINALIZE, "AscendCL has been finalised already")
         _State.references = 0
         _apply(Configuration())
-        for device in list(Process.devices.values()):
-            device.release()
+        leaked = [each for device in list(Process.devices.values()) for each in device.release()]
         for release in AT_FINALIZE:
             release()
+    report_leaks(leaked)
 
 
 def aclFinalizeReference() -> int:

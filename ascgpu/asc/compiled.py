@@ -5,15 +5,21 @@ from __future__ import annotations
 import sys
 from collections.abc import Hashable, Sequence
 from contextlib import ExitStack
+from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..backends.interface import Backend, Launch
 from ..check.races import LOOKING
 from ..drivers import Buffer
 from ..errors import KernelError
+from ..ir.arithmetic import const
 from ..ir.dataflow import depends_on_memory, written_bases
+from ..memory.space import Site
+from ..runtime.hazards import note
 from ..runtime.launching import Runnable
+from ..runtime.timelines import Timeline
+from ..runtime.touches import Footprint, Touch
 from . import log
 from .areas import ADDRESSES, AREAS, COUNTERS, LOG, WORKSPACE, WORKSPACE_BYTES, Area
 from .assembly import Assembled
@@ -22,8 +28,15 @@ from .instructions.cross_core import CORE_WORDS
 from .parameters import Parameters
 from .passing import Passed
 
+if TYPE_CHECKING:
+    from .rehearsal import Rehearsals
+
+Issue = tuple[Timeline | None, Site, bool]
+"""A launch's stream, if the thread has a device; the user's call; and whether that is an operator's."""
+
 _VERDICTS = 1024
 """How many launches without races a kernel remembers."""
+_NO_BASES = [0] * len(AREAS)
 
 
 class CompiledKernel:
@@ -44,6 +57,10 @@ class CompiledKernel:
             assembled.program.body
         )
         """Whether it stores through an address that it has loaded."""
+        self._name = f"the kernel {assembled.program.name}"
+        self._outputs = {parameters.names[number] for number in parameters.written}
+        self._footprints = {name: Footprint(name, name in self._outputs, 0) for name in parameters.names}
+        """They have no bytes, which only a rehearsal can tell."""
         self._race_free: set[Hashable] = set()
         self._repeats = LOOKING in assembled.program.inputs and not depends_on_memory(
             assembled.program, LOOKING
@@ -60,13 +77,42 @@ class CompiledKernel:
                 numbers[index] = bases.index(base)  # all that matters is which are the same
         return blocks, *numbers
 
-    def launch(self, blocks: int, values: Sequence[Any], stream: object) -> None:
-        passed, slots = Passed(self._parameters, values, self._driver), min(blocks, self._assembled.slots)
+    @cached_property
+    def _rehearsals(self) -> Rehearsals:
+        from .rehearsal import Rehearsals  # late, because few programs need it
+
+        return Rehearsals(self._assembled.program, self._parameters, {LOOKING: const(False, LOOKING.dtype)})
+
+    def _touches(self, name: str, blocks: int, *numbers: Any) -> list[Touch]:
+        return self._rehearsals.touches(name, blocks, *numbers)
+
+    def issue(self, blocks: int, values: Sequence[Any], issue: Issue) -> Passed:
+        """Check a launch against the host's other calls, and note it for those to come."""
+        passed, (line, site, is_operator) = Passed(self._parameters, values, self._driver), issue
+        if passed.places:
+            uses = [
+                (place, self._footprints.get(name) or Footprint(name, False, place.room, exact=False))
+                for name, place in passed.places
+            ]
+            note(line, self._name, site, uses, (self._touches, blocks, *passed.numbers))
+        if line and passed.has_arrays and not is_operator:
+            line.finish()
+        return passed
+
+    def launch(self, blocks: int, values: Sequence[Any], issue: Issue | None, stream: object) -> None:
+        """There is no `issue` for one that was issued earlier, and deferred."""
+        passed = (
+            self.issue(blocks, values, issue) if issue else Passed(self._parameters, values, self._driver)
+        )
+        slots = min(blocks, self._assembled.slots)
         buffers = {area.base: self._buffer(area, blocks, slots, passed) for area in self._areas}
-        bases = [passed.provide(buffers[area.base]) if area.base in buffers else 0 for area in AREAS]
+        bases = (
+            [passed.provide(buffers[area.base]) if area.base in buffers else 0 for area in AREAS]
+            if buffers
+            else _NO_BASES
+        )
         if self._check != "full":  # where an instrument finds the very bytes
-            for allocation in passed.allocations.values() if self._writes_anywhere else passed.outputs:
-                allocation.unwritten.clear()
+            self._forget_unwritten(passed)
         last_block, likeness = blocks, self._likeness(blocks, passed)
         looking = likeness not in self._race_free
         try:
@@ -87,6 +133,13 @@ class CompiledKernel:
                 texts = log.texts(buffers[LOG.base], self._driver, self._assembled.printers, last_block)
                 sys.stdout.writelines(texts)
                 sys.stdout.flush()
+
+    def _forget_unwritten(self, passed: Passed) -> None:
+        for name, place in passed.places:
+            if name in self._outputs:
+                place.allocation.unwritten.clear()
+        for allocation in passed.allocations.values() if self._writes_anywhere else ():
+            allocation.unwritten.clear()
 
     def _run_instrumented(self, launch: Launch, passed: Passed) -> bool:
         numbers = list(launch.arguments)

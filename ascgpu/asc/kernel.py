@@ -14,6 +14,7 @@ from ..chips import Chip
 from ..errors import CompileError, type_name
 from ..memory import foreign
 from ..runtime.contexts import stream_for_launch
+from ..runtime.faults import user_site
 from ..runtime.selection import backend_named
 from .assembly import Assembler, Options
 from .compiled import CompiledKernel
@@ -50,7 +51,11 @@ class JitFunction(DeviceFunction):
             raise TypeError(f"the number of blocks must be an int, not {type_name(blocks)}") from None
         if not 1 <= blocks <= MAX_BLOCKS:
             raise ValueError(f"the number of blocks is {blocks}, and must be from 1 to {MAX_BLOCKS}")
-        return partial(self._launch, blocks, stream)
+        return partial(self._launch, blocks, stream, False)
+
+    def as_operator(self, blocks: int, stream: object) -> Callable[..., None]:
+        """A launch whose arrays are the runtime's own, so that a device would not have the host wait."""
+        return partial(self._launch, blocks, stream, True)
 
     @cached_property
     def _names(self) -> tuple[str, ...]:
@@ -70,7 +75,7 @@ class JitFunction(DeviceFunction):
         bound.apply_defaults()
         return [bound.arguments[name] for name in self._names]
 
-    def _launch(self, blocks: int, stream: object, /, *args: Any, **kwargs: Any) -> None:
+    def _launch(self, blocks: int, stream: object, is_operator: bool, /, *args: Any, **kwargs: Any) -> None:
         settings, queue = config.requested(), stream_for_launch(stream)
         backend, chip = backend_named(settings.backend), chips.BY_NAME[settings.chip]
         given, constants = self._values(args, kwargs), self.constants
@@ -85,12 +90,14 @@ class JitFunction(DeviceFunction):
             compiled = self._compiled[key] = self._compile(
                 kinds, values, backend, chip, settings.check, profiling
             )
+        issue = (queue.timeline if queue else None, user_site(2), is_operator)
         if queue is None:
-            compiled.launch(blocks, values, None)
+            compiled.launch(blocks, values, issue, None)
         elif queue.held and _only_addresses(kinds, values):
-            queue.submit(backend.driver, partial(compiled.launch, blocks, values))
+            compiled.issue(blocks, values, issue)
+            queue.submit(backend.driver, partial(compiled.launch, blocks, values, None))
         else:  # the caller may read or change its arrays as soon as this returns
-            queue.run_now(backend.driver, partial(compiled.launch, blocks, values))
+            queue.run_now(backend.driver, partial(compiled.launch, blocks, values, issue))
         for number in compiled.written if values is not given else ():
             foreign.written(given[number], values[number])
 

@@ -12,7 +12,7 @@ from .. import dtypes
 from ..drivers import Buffer, Driver
 from ..dtypes import DType, float32
 from ..memory import arrays
-from ..memory.space import FIRST_ADDRESS, GLOBAL_MEMORY, Allocation
+from ..memory.space import FIRST_ADDRESS, GLOBAL_MEMORY, Allocation, Place
 from .address_table import Row, table_of
 from .parameters import Parameters
 from .pointers import GlobalAddress
@@ -31,32 +31,33 @@ class Passed:
         self._keep: list[object] = []
         self.allocations: dict[int, Allocation] = {}
         """The regions that are device memory, by base."""
-        self.outputs: list[Allocation] = []
-        """Those that the kernel may write through its pointers."""
+        self.places: list[tuple[str, Place]] = []
+        """The pointers into device memory, by the name of each argument or of each list's member."""
         self._arrays: list[Any] = []
         self._outputs: list[int] = []
         self._lent: list[Row] = []
-        for number, (name, kind, value) in enumerate(
-            zip(parameters.names, parameters.kinds, values, strict=True)
-        ):
-            if isinstance(value, TensorList) and kind.role == "pointer":
+        for number, value in enumerate(values):
+            if isinstance(value, GlobalAddress) or parameters.kinds[number].role != "pointer":
+                continue
+            name, written = parameters.names[number], number in parameters.written
+            if isinstance(value, TensorList):
                 for index, member in enumerate(value.tensors):
-                    self._collect(f"{name}[{index}]", member, number in parameters.written)
-            elif kind.role == "pointer":
-                self._collect(name, value, number in parameters.written)
+                    self._collect(f"{name}[{index}]", member, written)
+            else:
+                self._collect(name, value, written)
         self._staging = arrays.Staging(driver, self._arrays)
         self._staged = zip(self._staging.addresses, self._arrays, strict=True)
-        for number, (name, (role, dtype), value) in enumerate(
-            zip(parameters.names, parameters.kinds, values, strict=True)
-        ):
+        for name, (role, dtype), value in zip(parameters.names, parameters.kinds, values, strict=True):
             if role == "pointer":
                 self.numbers += self._pointer(name, value)
-                if number in parameters.written and self.numbers[-3] in self.allocations:
-                    self.outputs.append(self.allocations[self.numbers[-3]])
             elif role == "scalar":
                 self.numbers.append(_number(value, dtypes.of(dtype)))
             elif role == "struct":
                 self.numbers += [_number(number, each) for _, each, number in numbers_of(type(value), value)]
+
+    @property
+    def has_arrays(self) -> bool:
+        return bool(self._arrays)
 
     def write_back(self) -> None:
         for index in self._outputs:
@@ -75,7 +76,7 @@ class Passed:
 
     def _provide_allocation(self, allocation: Allocation) -> int:
         self.allocations[allocation.buffer.address] = allocation
-        return self.provide(allocation.buffer)
+        return self._region(allocation.buffer.address, len(allocation.buffer.array))
 
     def _region(self, base: int, size: int) -> int:
         self.regions[base] = max(size, self.regions.get(base, 0))
@@ -89,7 +90,9 @@ class Passed:
     def _pointer(self, name: str, value: Any) -> tuple[int, int, int]:
         """A base, a size and an offset."""
         if isinstance(value, TensorList):
-            words = value.words([self._address(name, member) for member in value.tensors])
+            words = value.words(
+                [self._address(f"{name}[{at}]", each) for at, each in enumerate(value.tensors)]
+            )
             return self.provide(self.driver.upload(words)), words.nbytes, 0
         if not isinstance(value, GlobalAddress):
             base, array = next(self._staged)
@@ -98,6 +101,7 @@ class Passed:
         if place is None:
             return self._region(0, 0), 0, 0  # it faults only if the kernel uses it
         allocation = place.allocation.on(self.driver, f"`{name}`")
+        self.places.append((name, place))
         return self._provide_allocation(allocation), allocation.nbytes, place.offset
 
     def _address(self, name: str, member: Any) -> int:

@@ -62,7 +62,7 @@ class Staging:
                 self._away[index] = self.addresses[index], (home if driver is HOST else driver)
                 if HOST not in (home, driver):
                     home.synchronize()  # the copier waits only for its own GPU
-        for group in self._overlapping():
+        for group in self._overlapping() if self._away else ():
             self._bring(group, driver)
 
     def write_back(self, index: int) -> None:

@@ -10,7 +10,8 @@ import threading
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from types import CodeType
+from typing import Any, NamedTuple
 
 from ..drivers import HOST, Buffer, Driver
 from ..drivers.host_memory import LEDGER
@@ -19,6 +20,9 @@ from .ranges import Ranges
 
 FIRST_ADDRESS = 1 << 56
 _PAGE = 1 << 12
+
+Site = tuple[CodeType, int]
+"""A call in the user's program: its code, and an offset into the bytecode."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,9 @@ class Allocation:
     """None for pinned host memory."""
     unwritten: Ranges = field(default_factory=Ranges)
     """The bytes of device memory that nothing has written yet. It may lack some, but has no others."""
+    origin: Site | None = None
+    uses: dict[Any, dict[Any, Any]] = field(default_factory=dict, repr=False)
+    """What each stream has done with it lately, which `runtime.hazards` keeps."""
 
     def on(self, driver: Driver, name: str) -> Allocation:
         """Itself, if work on this driver and on the calling thread's device can reach it."""
@@ -66,9 +73,6 @@ class Place(NamedTuple):
     def room(self) -> int:
         return self.allocation.nbytes - self.offset
 
-    def note_written(self, nbytes: int) -> None:
-        self.allocation.unwritten.remove(self.offset, self.offset + nbytes)
-
 
 class Allocations:
     def __init__(self) -> None:
@@ -76,6 +80,8 @@ class Allocations:
         hold_across_fork(self._lock)
         self._starts: list[int] = []
         self._live: list[Allocation] = []
+        self._first_bytes: dict[int, Place] = {}
+        """Most addresses that are looked up are these."""
 
     def free(self, allocation: Allocation) -> bool:
         """False if it was freed already."""
@@ -84,11 +90,13 @@ class Allocations:
             index = bisect_right(self._starts, allocation.address) - 1
             if index < 0 or self._live[index] is not allocation:
                 return False
-            del self._starts[index], self._live[index]
+            del self._first_bytes[allocation.address], self._starts[index], self._live[index]
         LEDGER.release(allocation.host_bytes)
         return True
 
     def find(self, address: int) -> Place | None:
+        if place := self._first_bytes.get(address):
+            return place
         with self._lock:
             index = bisect_right(self._starts, address) - 1
             if index < 0:
@@ -102,24 +110,27 @@ class Allocations:
             index = bisect_right(self._starts, allocation.address)
             self._starts.insert(index, allocation.address)
             self._live.insert(index, allocation)
+            self._first_bytes[allocation.address] = Place(allocation, 0)
         return allocation
 
 
 class PinnedMemory(Allocations):
-    def allocate(self, driver: Driver, nbytes: int) -> Allocation:
+    def allocate(self, driver: Driver, nbytes: int, origin: Site | None = None) -> Allocation:
         buffer = _in_host_memory(driver.allocate_pinned, nbytes)
-        return self._add(Allocation(buffer.address, nbytes, driver, buffer))
+        return self._add(Allocation(buffer.address, nbytes, driver, buffer, origin=origin))
 
 
 class AddressSpace(Allocations):
     _next = FIRST_ADDRESS
 
-    def allocate(self, driver: Driver, nbytes: int, device: int = 0) -> Allocation:
+    def allocate(
+        self, driver: Driver, nbytes: int, device: int = 0, origin: Site | None = None
+    ) -> Allocation:
         buffer = _in_host_memory(driver.allocate, nbytes) if driver is HOST else driver.allocate(nbytes)
         with self._lock:
             address = self._next
             self._next += (nbytes // _PAGE + 2) * _PAGE  # a gap, so that overruns hit nothing
-            return self._add(Allocation(address, nbytes, driver, buffer, device, Ranges(nbytes)))
+            return self._add(Allocation(address, nbytes, driver, buffer, device, Ranges(nbytes), origin))
 
     def of_device(self, device: int | None) -> list[Allocation]:
         """With None, those of every device."""

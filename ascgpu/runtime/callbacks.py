@@ -15,6 +15,7 @@ from ..errors import AclError
 from ..status import Status
 from .marks import Mark
 from .streams import Gate, Stream, endless_wait
+from .timelines import Clock, observe
 from .waiting import LOCK, notify, seconds_until, wait_until
 
 MAX_SUBSCRIBERS = 1024
@@ -55,7 +56,8 @@ _left_at: dict[int, float] = {}
 """When each thread left `aclrtProcessReport`; infinity while it is inside."""
 
 
-def _call(function: Callable[[], object]) -> None:
+def _call(function: Callable[[], object], moment: Clock) -> None:
+    observe(moment, waited=False)  # by now it takes in the records that came after the launch
     THREAD.in_callback = True
     try:
         function()
@@ -66,10 +68,11 @@ def _call(function: Callable[[], object]) -> None:
 def launch_host_function(stream: Stream, driver: Driver, function: Callable[[], object]) -> None:
     def work(handle: object) -> None:
         driver.wait(handle)
-        _call(function)
+        _call(function, moment)
 
     if stream in _thread_of:
         raise AclError(Status.ACL_ERROR_RT_STREAM_SUBSCRIBE, f"`stream` has a subscriber, and {_ONE_STYLE}")
+    moment = stream.timeline.call_back(blocks=True)
     stream.defer(driver, work, is_host_function=True)
     stream.has_host_functions = True
 
@@ -142,6 +145,7 @@ def wait_for_callbacks(stream: Stream) -> None:
 def launch_callback(stream: Stream, driver: Driver, function: Callable[[], object], *, blocks: bool) -> None:
     _subscriber(stream)
     mark = Mark().place(stream, driver)
+    stream.timeline.call_back(blocks=blocks)
     with LOCK:
         thread = _subscriber(stream)  # it may have left meanwhile
         report = _Report(function, mark, thread)
@@ -175,7 +179,7 @@ def process_report(deadline: float | None) -> None:
             wait_until(lambda: thread in _subscribers, deadline)
         while wait_until(lambda: take() or any_is_queued(), deadline):
             if taken:
-                return _call(taken.function)
+                return _call(taken.function, taken.mark.record.moment)
             if seconds_until(deadline) == 0:
                 break
             time.sleep(_POLL_SECONDS)

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import itertools
 import threading
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ..drivers.thread import THREAD, hold_across_fork
 from ..errors import AclError, type_name
-from ..memory.space import GLOBAL_MEMORY
+from ..memory.space import GLOBAL_MEMORY, Allocation
 from ..status import Status
 from .callbacks import forget_stream, wait_for_callbacks
+from .faults import note_freed, user_site
 from .selection import current_backend
 from .streams import Stream
 
@@ -44,24 +46,29 @@ class Device:
         self.events: set[Event] = set()
         self.limited_events = 0
         self.peers: set[int] = set()
+        self.numbers = itertools.count(1)
+        """Findings call its streams by these, in the order of their creation."""
 
     @property
     def streams(self) -> list[Stream]:
         with Process.lock:
             return [stream for context in self.contexts for stream in context.streams]
 
-    def release(self) -> None:
-        """Destroy all that is on the device, without waiting for deferred work."""
+    def release(self) -> list[Allocation]:
+        """Destroy all that is on the device, without waiting for deferred work, and give what had leaked."""
         with Process.lock:
             if Process.devices.get(self.id) is not self:
-                return
+                return []
             del Process.devices[self.id]
             for context in list(self.contexts):
                 context.destroy()
             for event in list(self.events):
                 event.destroy()
-            for allocation in GLOBAL_MEMORY.of_device(self.id):
+            leaked, site = GLOBAL_MEMORY.of_device(self.id), user_site()
+            for allocation in leaked:
                 GLOBAL_MEMORY.free(allocation)
+                note_freed(allocation, site)
+            return leaked
 
 
 class Context:

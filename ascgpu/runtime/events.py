@@ -8,9 +8,10 @@ from collections import deque
 from ..drivers import Driver
 from ..errors import AclError
 from ..status import Status
-from .contexts import Device, Process
+from .contexts import MAX_STREAMS, Device, Process
 from .marks import Mark
 from .streams import Stream
+from .timelines import Clock, Timeline, observe
 from .waiting import LOCK
 
 MAX_EVENTS = 65536
@@ -35,6 +36,8 @@ class Event:
         """Marks that streams wait for already, in the order that records will place them."""
         self._waits: set[object] = set()
         self._last_awaited: Mark | None = None
+        self._waiters: dict[Timeline, Clock] = {}
+        """The moment just after each stream's last wait."""
         with Process.lock:
             if kind is not Kind.EX and device.limited_events >= MAX_EVENTS:
                 raise AclError(
@@ -53,11 +56,17 @@ class Event:
         if not mark.reached:
             return False
         mark.raise_if_lost()
+        mark.observe()
         return not (mark.reset and mark.reset.reached)
 
     @property
     def waits_complete(self) -> bool:
-        return not self._waits and (self._last_awaited is None or self._last_awaited.reached)
+        moments = list(self._waiters.values())
+        if self._waits or not (self._last_awaited is None or self._last_awaited.reached):
+            return False
+        for moment in moments:
+            observe(moment, waited=False)
+        return True
 
     def record(self, stream: Stream, driver: Driver) -> None:
         if stream.context.stopped_by:
@@ -107,6 +116,12 @@ class Event:
                 stream.submit(driver, follow, give_up)
             else:
                 stream.defer(driver, follow, mark, give_up)
+            with LOCK:
+                stream.timeline.follow(mark.record.moment)
+                self._waiters.pop(stream.timeline, None)
+                self._waiters[stream.timeline] = stream.timeline.now()
+                if len(self._waiters) > MAX_STREAMS:  # the oldest has been destroyed, most likely
+                    del self._waiters[next(iter(self._waiters))]
         except BaseException:
             self._waits.discard(follow)
             raise

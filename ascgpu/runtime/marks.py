@@ -6,7 +6,8 @@ import itertools
 
 from ..drivers import HOST, Driver
 from ..errors import AclError
-from .streams import Gate, Stream
+from .streams import Gate, Stream, only_caller_can_act
+from .timelines import Record, observe
 from .waiting import wait_until
 
 _serials = itertools.count()
@@ -26,6 +27,17 @@ class Mark(Gate):
     reset: Mark | None = None
     """Where its event is reset."""
 
+    def __init__(self) -> None:
+        self.record = Record()
+
+    @property
+    def deadlock(self) -> str | None:
+        if self.stream is None and only_caller_can_act():
+            return (
+                "a stream waits for an event that has not been recorded, and no other thread is left to do it"
+            )
+        return None
+
     def place(self, stream: Stream, driver: Driver) -> Mark:
         """Put it after the stream's work so far."""
 
@@ -36,6 +48,7 @@ class Mark(Gate):
                 self.open()
 
         self.stream, self.serial = stream, next(_serials)
+        self.record.issue(stream.timeline)
         stream.submit(driver, record, self.abandon)
         return self
 
@@ -58,6 +71,10 @@ class Mark(Gate):
     @property
     def reached(self) -> bool:
         return self.wait(0)
+
+    def observe(self) -> None:
+        """The program has been told that it is reached."""
+        observe(self.record.moment)
 
     def hold_back(self, driver: Driver, handle: object) -> None:
         """Have a driver's stream wait for this mark, which is open."""

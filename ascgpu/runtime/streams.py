@@ -6,6 +6,7 @@ holds the stream back is it deferred, to a thread that lives until the stream is
 
 from __future__ import annotations
 
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -13,8 +14,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..drivers import Driver
 from ..drivers.thread import THREAD, after_fork
-from ..errors import AclError
+from ..errors import AclError, AclWarning
 from ..status import Status
+from .timelines import Timeline, observe
 from .waiting import LOCK, notify, seconds_until, wait_until
 
 if TYPE_CHECKING:
@@ -73,6 +75,9 @@ class Stream:
 
     def __init__(self, context: Context, *, is_default: bool = False) -> None:
         self.context, self.is_default = context, is_default
+        self.timeline = Timeline(
+            "the default stream" if is_default else f"stream {next(context.device.numbers)}"
+        )
         self.destroyed = False
         self.stops_on_failure: bool | None = None
         """None until the failure mode is set."""
@@ -110,7 +115,9 @@ class Stream:
             try:
                 work(self._handle(driver))
             except Exception as error:
-                self._stop_if_asked(error)
+                if not (isinstance(error, AclError | AclWarning) and error.kind):  # which refuse the call
+                    self.timeline.finish()  # a device reports a failure only to a host that has waited
+                    self._stop_if_asked(error)
                 raise
 
     def run_now(self, driver: Driver, work: Work) -> None:
@@ -146,9 +153,12 @@ class Stream:
         """Whether all the work so far finishes by a deadline."""
         if not self._turn_comes(seconds_until(deadline)):
             return False
+        moment = self.timeline.now()
         if self._tasks and not self._drain(deadline):
             return False
-        return all(driver.wait(handle, deadline) for driver, handle in list(self._handles.items()))
+        if is_idle := all(driver.wait(handle, deadline) for driver, handle in list(self._handles.items())):
+            observe(moment)
+        return is_idle
 
     def wait_until(self, condition: Callable[[], bool], deadline: float | None) -> bool:
         """Whether deferred work makes a condition true by a deadline."""
@@ -182,6 +192,7 @@ class Stream:
         """Drop the deferred work that has not started."""
         self.destroyed = True
         _existing.discard(self)
+        observe(self.timeline.now(), waited=False)
         notify()
         handles, self._handles = self._handles, {}
         if not self.is_default:
@@ -300,6 +311,15 @@ def wait_for_computing_streams() -> None:
         wait_until(
             lambda: not any(each._finished < goal and each._is_computing() for each, goal in goals.items())
         )
+
+
+def only_caller_can_act() -> bool:
+    """Whether no other thread could make a call: there are only our own, and every held stream is stuck."""
+    ours = {
+        each.ident for each in threading.enumerate() if each.name.startswith("ascgpu") or not each.is_alive()
+    }
+    others = sys._current_frames().keys() - ours - {threading.get_ident()}
+    return not others and all(each._root_gate() for each in _held)
 
 
 def _start_child() -> None:

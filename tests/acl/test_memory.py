@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import ascgpu
 from ascgpu import acl
 from ascgpu.drivers import host_memory
 from tests.support.acl_calls import download, fails, held, pinned, upload
@@ -59,7 +60,8 @@ def test_pinned_memory(device):
         fails(107000, "host memory from aclrtMallocHost", acl.aclrtFree, host)
         fails(107000, "1 bytes into", acl.aclrtFreeHost, host + 1)
     fails(107000, "was freed", acl.aclrtFreeHost, host)
-    fails(107000, "nor a live one", acl.aclrtMemcpy, address, 4, host, 4, H2D)
+    fails(107000, "device-use-after-free", acl.aclrtMemcpy, address, 4, host, 4, H2D)
+    fails(107000, "nor a live one", acl.aclrtMemcpy, address, 4, 64, 4, H2D)
     fails(107000, "does not come from aclrtMallocHost", acl.aclrtFreeHost, address)
     fails(100000, "`size` is 0", acl.aclrtMallocHost, 0)
 
@@ -116,7 +118,8 @@ def test_held_work_keeps_freed_memory_alive(device):
     with pinned(1) as (host, array):
         with held(stream):
             acl.aclrtMemcpyAsync(host, 1, address, 1, D2H, stream)
-            acl.aclrtFree(address)
+            with ascgpu.configure(check="off"):
+                acl.aclrtFree(address)
             upload(np.array([6], np.uint8))
         acl.aclrtSynchronizeStream(stream)
         assert array.tolist() == [5]

@@ -15,11 +15,11 @@ from ...errors import AclError
 from ...memory.arrays import dense_strides
 from ...ops.graph import OpType, op_types
 from ...ops.parameters import Kind, Parameter
-from ...ops.plans import Plan
 from ...ops.rules import blamed
 from ...ops.tracing import SKIPPED, trace
 from ...status import Status
 from ..constants import DTYPES, PLAIN_FORMATS
+from ..plans import DevicePlan
 from .descriptions import ANY_RANK, UNKNOWN, Spec
 from .models import Signature, values_of
 
@@ -40,7 +40,7 @@ def translated(name: str) -> Iterator[None]:
         code = next(
             (code for word, code in _CODES.items() if word in error.message), Status.ACL_ERROR_INVALID_PARAM
         )
-        raise blamed(name, AclError(code, error.message)) from None
+        raise AclError(code, blamed(name, error).message, error.kind) from None
 
 
 def op_type_of(name: str) -> OpType:
@@ -195,7 +195,7 @@ def infer(call: Signature, contents: tuple[bytes, ...], backend: Backend) -> lis
 
 
 class Prepared(NamedTuple):
-    plan: Plan
+    plan: DevicePlan
     inputs: list[int]
     """For each of the plan's input slots, which description it is; and then likewise for its outputs."""
     outputs: list[int]
@@ -210,7 +210,7 @@ def prepare(call: Signature, contents: tuple[bytes, ...], backend: Backend) -> P
             if not output.optional and any(each is SKIPPED for each in _flattened([given])):
                 problem = f"{call.op_type}: the output `{output.name}` is absent, and is not optional"
                 raise AclError(Status.ACL_ERROR_OP_OUTPUT_NOT_MATCH, problem)
-        plan = Plan(op_type_of(call.op_type).operator, _arguments(call, contents), outputs, backend)
+        plan = DevicePlan(op_type_of(call.op_type).operator, _arguments(call, contents), outputs, backend)
     values = value_inputs(call)
     inputs = [at for at, spec in enumerate(call.inputs) if not spec.is_absent and at not in values]
     return Prepared(

@@ -74,7 +74,7 @@ class aclopKernelDesc(Handle):
             *(_pointer(each, False) for each in outputs),
         ]
         try:
-            kernel[self.blocks, stream](*pointers, *workspaces, *tiling)
+            kernel.as_operator(self.blocks, stream)(*pointers, *workspaces, *tiling)
         except (TypeError, ValueError) as error:
             raise invalid(f"{error}; a kernel is given its inputs, outputs, workspaces and tiling") from None
 

@@ -8,12 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...errors import AclError
+from ...runtime.contexts import working_context
+from ...runtime.faults import user_site
+from ...runtime.hazards import note
 from ...runtime.selection import current_backend
+from ...runtime.timelines import observe
 from ...status import Status
 from ..arguments import each_of, invalid, live
 from ..descriptors import aclDataBuffer
 from ..executors import Binding, place_of
-from ..streams import aclrtSynchronizeStream, submit
+from ..streams import aclrtSynchronizeStream
 from .built_in import infer, prepare, translated, value_inputs
 from .descriptions import ANY_RANK, UNKNOWN, Spec, bytes_of
 from .models import Model, Signature
@@ -85,7 +89,7 @@ def execute(
     if any(each.spec.const is None and not each.on_host for each in values):
         aclrtSynchronizeStream(stream)  # earlier work may be writing them
     contents = tuple([each.content() for each in values])
-    if not all(spec.is_static for spec in model.signature.outputs):
+    if is_dynamic := not all(spec.is_static for spec in model.signature.outputs):
         try:
             layouts = infer(call, contents, backend)
         except AclError:  # an op type that goes by its output's dims may have been given only their limits
@@ -124,10 +128,16 @@ def execute(
         if uploads:
             driver.synchronize(handle)  # before they go
 
-    for at, place in places.items():
-        if at >= len(read):
-            place.note_written(used[at].spec.nbytes)
-    submit(stream, work, driver)
+    queue = working_context().stream(stream)
+    note(
+        queue.timeline,
+        f"the {call.op_type} operator",
+        user_site(4),
+        plan.uses(map(places.get, range(len(used)))),
+    )
+    queue.submit(driver, work)
+    if is_dynamic:
+        observe(queue.timeline.now(), waited=False)  # a device makes this call wait, to give the true shapes
     return call.outputs
 
 
