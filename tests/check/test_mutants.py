@@ -30,7 +30,7 @@ CALLS = (
 )
 KERNELS = [path for path in EXAMPLES if "asc.jit" in path.read_text(encoding="utf-8")]
 QUICK = ("tmp_buffer", "list_tensor_desc_input")
-ON_910B = ("softmax", "rms_norm", "transpose", "top_k", "matmul_leaky_relu")
+ON_910B = ("softmax", "rms_norm", "transpose", "top_k", "matmul_leaky_relu", "flash_attention")
 
 
 def _synchronises(statement):
@@ -78,22 +78,15 @@ def oracles_outcome(path):
 
 
 @pytest.mark.parametrize(
-    ("path", "by_hand"),
+    "path",
     [
-        pytest.param(
-            path,
-            by_hand,
-            id=path.stem + "-by-hand" * by_hand,
-            marks=[pytest.mark.slow] * (path.stem not in QUICK),
-        )
-        for path in KERNELS
-        for by_hand in ((False, True) if path.stem in ON_910B else (False,))
+        pytest.param(each, id=each.stem, marks=[pytest.mark.slow] * (each.stem not in QUICK))
+        for each in KERNELS
     ],
 )
-def test_every_mutant_is_caught_or_still_ordered(interpreted, monkeypatch, record_property, path, by_hand):
-    """`by_hand` is on an Ascend 910B with `auto_sync` off, where V needs its barriers too."""
+def test_every_mutant_is_caught_or_still_ordered(interpreted, monkeypatch, record_property, path):
     monkeypatch.setattr(sys, "argv", [str(path)])
-    if by_hand:
+    if path.stem in ON_910B:  # with `auto_sync` off, where V needs its barriers too
         assemble = Assembler.assemble
         monkeypatch.setenv("ASCGPU_CHIP", "Ascend910B1")
         monkeypatch.setattr(

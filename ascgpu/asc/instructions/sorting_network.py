@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...dtypes import DType, int32, int64, uint64
+from ...dtypes import DType, int32, int64, uint64, unsigned
 from ...ir.access import ONE, ZERO, Access
-from ...ir.arithmetic import cast, const, maximum, minimum, where, widen
+from ...ir.arithmetic import bitcast, cast, const, maximum, minimum, where, widen
 from ...ir.builder import current, load, reduce, store
 from ...ir.control import branch, count
 from ...ir.expr import Expr, Lane, Value
@@ -89,10 +89,12 @@ class Sorter:
         branch(needed, lambda: store([self.groups << levels], (unchecked(self._keys, [1]), _PADDING)))
 
     def _make_keys(self, row: Expr, first: Expr, length: Expr) -> None:
-        dtype, size, score_at = self.record
-        strides: list[Value] = [size // dtype.size, self.length * (size // dtype.size)]
-        start = (first * size + score_at) // dtype.size
-        scores = load(unchecked(self._records.reinterpret_cast(dtype), strides, start))
+        dtype, _, score_at = self.record
+        strides: list[Value] = [self._words, self.length * self._words]
+        words = load(
+            unchecked(self._records, strides, first * self._words + score_at // WORD)
+        )  # which transpose well
+        scores = bitcast(cast(words >> 8 * (score_at % WORD), unsigned(dtype.size)), dtype)
         key = key_of(widen(scores) + 0.0, 1)  # adding 0 makes the two zeros one
         target = unchecked(self._keys, [self.groups, 1], row * self.groups)
         store([length, self.groups], (target, with_place(key, Lane(0) + cast(first, int32), 1)))
