@@ -28,6 +28,7 @@ _STRIP = 256
 """Lanes that are converted at a time."""
 _FEWEST = 8
 """Lanes below which nothing is gained by doing work apart."""
+_CACHE_LINE, _BAND = 64, 8
 
 
 def _for(name: str, end: str, body: list[str], step: int = 1) -> list[str]:
@@ -80,7 +81,25 @@ class _Loops:
         for axis in range(len(self.lanes)) if isinstance(self.statement, Map) else ():
             if (crosswise := self._crosswise(axis)) and not self.function.rare:
                 return self._by_tiles(axis, crosswise, plain)
+            if self._continues_short_rows(axis):
+                return self._by_bands(axis)
         return plain
+
+    def _continues_short_rows(self, axis: int) -> bool:
+        """Whether rows are stored end to end along an axis that has another inside it."""
+        length, writes = self.lengths[self.inner], self.statement.writes
+        if axis >= self.inner - 1 or length is None or not self._run_along(writes, self.inner):
+            return False
+        short = all(length * each.dtype.size < _CACHE_LINE for each in writes)
+        return short and self._is_long(axis) and all(known(each.strides[axis]) == length for each in writes)
+
+    def _by_bands(self, axis: int) -> list[str]:
+        """Fill whole cache lines before moving on: the next may evict them."""
+        lane, extent = self.lanes[axis], self.extents[axis]
+        band = braces(f"for (i32 {lane} = top; {lane} < MIN(top + {_BAND}, {extent}); {lane}++)", self._row())
+        outer = range(axis + 1)
+        bands = _for("top", extent, self._around(band, self.inner, *outer), _BAND)
+        return self._around(bands, *range(axis, len(self.lanes)))
 
     def _row(self) -> list[str]:
         lane, extent, length = self.lanes[self.inner], self.extents[self.inner], self.lengths[self.inner]
