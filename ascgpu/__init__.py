@@ -11,6 +11,7 @@ from .errors import AclError, BackendError, CompileError, ConfigError, Error, Ke
 
 if TYPE_CHECKING:
     from . import acl, asc, ops, testing
+    from .profiling import profile
     from .runtime.selection import settings
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "configure",
     "install_alias",
     "ops",
+    "profile",
     "settings",
     "testing",
 ]
@@ -35,6 +37,8 @@ def __getattr__(name: str) -> Any:
     """Import each part when it is first used."""
     if name == "settings":
         return importlib.import_module(".runtime.selection", __name__).settings
+    if name == "profile":
+        return importlib.import_module(".profiling", __name__).profile
     if name in __all__:
         return importlib.import_module(f".{name}", __name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

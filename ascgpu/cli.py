@@ -44,9 +44,13 @@ def _demo(_: argparse.Namespace) -> int:
     return run_demo()
 
 
-def _run(options: argparse.Namespace) -> int:
+def _require_program(options: argparse.Namespace) -> None:
     if not options.module and not Path(options.program).exists():
         raise ConfigError(f"there is no file {options.program!r}")
+
+
+def _run(options: argparse.Namespace) -> int:
+    _require_program(options)
     install_alias()
     sys.argv = [options.program, *options.arguments]
     if options.module:
@@ -56,6 +60,30 @@ def _run(options: argparse.Namespace) -> int:
         sys.path.insert(0, str(Path(options.program).resolve().parent))
         runpy.run_path(options.program, run_name="__main__")
     return 0
+
+
+def _profile(options: argparse.Namespace) -> int:
+    from .profiling import profile, writable_page
+
+    _require_program(options)
+    name = options.program if options.module else Path(options.program).resolve().stem
+    page, output, status = writable_page(options.page or f"{name}.profile.html"), sys.stdout, 0
+    with profile() as launches:
+        try:
+            _run(options)
+        except SystemExit as exit_:
+            if exit_.code:
+                raise
+        finally:  # what ran is reported, and the program's own failure goes on
+            try:
+                launches.save(page)
+                ending = f"The page is {page}"
+            except ConfigError as error:
+                ending, status = f"No page was written: {error}", 2
+            encoding = output.encoding or "utf-8"
+            text = f"\n{launches}\n\n{ending}".encode(encoding, "backslashreplace").decode(encoding)
+            print(text, file=output, flush=True)
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -68,10 +96,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         act=_demo
     )
     run = commands.add_parser("run", help="run a Python program in which `import asc` means ascgpu.asc")
-    run.add_argument("-m", dest="module", action="store_true", help="PROGRAM is a module, as in `python -m`")
-    run.add_argument("program", metavar="PROGRAM")
-    run.add_argument("arguments", nargs=argparse.REMAINDER, metavar="ARGS")
-    run.set_defaults(act=_run)
+    profile = commands.add_parser("profile", help="as `run`, and count what each kernel launch does")
+    profile.add_argument("-o", dest="page", metavar="PAGE.html", help="by default, PROGRAM.profile.html here")
+    for each, act in ((run, _run), (profile, _profile)):
+        each.add_argument(
+            "-m", dest="module", action="store_true", help="PROGRAM is a module, as in `python -m`"
+        )
+        each.add_argument("program", metavar="PROGRAM")
+        each.add_argument("arguments", nargs=argparse.REMAINDER, metavar="ARGS")
+        each.set_defaults(act=act)
     options = parser.parse_args(argv)
     try:
         return int(options.act(options))

@@ -7,7 +7,7 @@ import ascgpu
 from ascgpu import asc
 
 LAYERS = ["drivers", "memory", "ir", "formulas", "check", "backends", "runtime", "asc", "ops", "acl"]
-ON_TOP = {"__init__", "__main__", "alias", "cli", "demo", "testing"}
+ON_TOP = {"__init__", "__main__", "alias", "cli", "demo", "profiling", "testing"}
 ROOT = Path(ascgpu.__file__).parent
 
 
