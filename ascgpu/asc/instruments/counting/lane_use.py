@@ -27,6 +27,7 @@ _NOT_IN_REPEATS = (
     "concat",
     "extract",
     "brcb",
+    "bilinear",
 )
 """How the names begin of what moves or sorts blocks, and so has no mask and no lanes to fill."""
 _SOURCES = ("`src`", "`src0`")
