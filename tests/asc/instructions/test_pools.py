@@ -35,8 +35,10 @@ def subdivide(ub, gm, first, parent_size, child_size, inner, shared_size, last):
     parent.init_buffer(queue, 2, inner)
     parent.init_buf_pool(child, child_size)
     parent.init_buf_pool(sharing, shared_size, child)
-    queue.alloc_tensor(asc.uint8)
-    places = queue.alloc_tensor(asc.uint8).get_phy_addr(), *place_of_new_buffer(child, 1)
+    queue.free_tensor(queue.alloc_tensor(asc.uint8))
+    second = queue.alloc_tensor(asc.uint8)
+    places = second.get_phy_addr(), *place_of_new_buffer(child, 1)
+    queue.free_tensor(second)
     child.reset()
     log(
         ub,
@@ -229,6 +231,7 @@ def own_pool(ub, gm, top, num):
     for index in range(num):
         tensor = queue.alloc_tensor(asc.uint8)
         log(ub[1 + 2 * index :], tensor.get_phy_addr(), tensor.get_size())
+        queue.free_tensor(tensor)
 
 
 def test_a_pool_of_ones_own(backend):

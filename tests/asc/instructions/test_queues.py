@@ -40,6 +40,7 @@ def play(ub, gm, buffers, steps):
             turn, (tensor.get_value(0) if step == DEQUEUE else 0) * 100 + state + queue.has_idle_buffer()
         )
     ub.set_value(0, tensor.get_size())
+    pipe.reset()  # a script may end with tensors allocated
 
 
 def legal_script(pick):

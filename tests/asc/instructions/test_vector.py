@@ -20,7 +20,8 @@ def test_add_covers_exactly_its_count(backend, dtype):
         ub[to : to + count] = ub[first : first + count] + ub[second : second + count]
 
     cases = draw(lambda pick: (*(pick(0, 6) * 10 * per_block for _ in range(3)), pick(0, 60 * per_block)))
-    check_cases(add_count, reference, dtype, cases)
+    with ascgpu.configure(check="off"):  # the operands overlap at random
+        check_cases(add_count, reference, dtype, cases)
 
 
 @pytest.mark.parametrize("dtype", [np.float16, ml_dtypes.bfloat16, np.float32])
@@ -86,7 +87,8 @@ def test_add_in_repeats_of_leading_elements(backend, dtype):
         add_in_repeats(ub, range(mask), case[:3], case[3], case[4:])
 
     cases = draw(lambda pick: (pick(0, 8 * per_block), *repeat_case(pick, per_block)), 60)
-    check_cases(add_leading, reference, dtype, cases)
+    with ascgpu.configure(check="off"):  # the operands overlap at random
+        check_cases(add_leading, reference, dtype, cases)
 
 
 def test_add_in_repeats_under_a_bit_mask(backend):
@@ -97,7 +99,8 @@ def test_add_in_repeats_under_a_bit_mask(backend):
     def case(pick):
         return *(pick(0, 2**32 - 1) << 32 | pick(0, 2**32 - 1) for _ in range(2)), *repeat_case(pick, 16)
 
-    check_cases(add_bits, reference, np.int16, draw(case, 40))
+    with ascgpu.configure(check="off"):  # the operands overlap at random
+        check_cases(add_bits, reference, np.int16, draw(case, 40))
 
 
 def test_masked_off_lanes_may_lie_past_the_tensor(backend):
