@@ -87,6 +87,7 @@ class Assembler:
             traces = self._traces(options.kernel_type)
             self.parameters.note_written(written_bases([each for trace in traces for each in trace.body]))
             if check != "off":
+                traces = [_Trace(core, core.wraps.checked(body)) for core, body in traces]
                 traces = [self._with_race_check(each, options) for each in traces]
             for tool in tools:
                 traces = [_Trace(core, tool.on_side(body, core)) for core, body in traces]

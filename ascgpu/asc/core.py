@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, TypeVar
 
+from ..check.wrapping import Wraps
 from ..chips import Chip
 from ..errors import CompileError
 from ..ir import control
@@ -67,6 +68,7 @@ class Core:
     """Of the elements of the local tensors whose addresses have been taken."""
     sides_used: set[str] = field(default_factory=set)
     states: dict[object, Any] = field(default_factory=dict)
+    wraps: Wraps = field(default_factory=Wraps)
 
     by_call_site: dict[int, Any] = field(default_factory=dict)
     _end: control.Junction = field(init=False)

@@ -102,6 +102,7 @@ def must_use(result: _T) -> _T:
 def in_bytes(elements: Value, dtype: DType) -> Expr:
     """A number so large that it would wrap stays too large for any memory instead."""
     limit = 1 << 56
+    this_core().wraps.feeds("The offset or length", elements)
     return wide(arithmetic.minimum(arithmetic.maximum(wide(elements), -limit), limit) * dtype.size)
 
 
@@ -118,6 +119,7 @@ def round_up(nbytes: Expr, unit: int) -> Expr:
 def fit(name: str, value: Value, dtype: DType, kind: str = "param-overflow") -> Expr:
     """A value as it comes out of a field of this type, as int64. One that does not fit is a fault."""
     given = as_expr(value)
+    this_core().wraps.feeds(f"`{name}`", given)
     cut = wide(arithmetic.cast(given, dtype))
     if dtype.size < 8:
         unsigned = (1 << 64) * (given.dtype is uint64)

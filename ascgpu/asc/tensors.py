@@ -20,6 +20,8 @@ from .core import this_core
 from .define import checked, fit, in_bytes, instruction, is_on, multiple_of, round_up, runs_on, wide
 from .enums import CacheMode, CacheRwMode, TPosition, memory_at
 from .layout import note_placed
+from .loans import require_lent
+from .marks import UNMARKED
 from .pointers import GlobalAddress
 from .shapes import ShapeInfo
 from .signatures import Integer, Number, check_argument, describe
@@ -82,6 +84,9 @@ class Tensor(Stateful):
             raise CompileError(f"This {type(self).__name__} has no memory yet{cure}.")
         return self.memory
 
+    def _require_usable(self, operand: str) -> None:
+        pass
+
     def access(
         self,
         operand: str,
@@ -97,6 +102,7 @@ class Tensor(Stateful):
     ) -> Access:
         """Lanes from `at` bytes past the start. Unless `confined`, they need only stay in the memory."""
         memory, (base, size, argument) = self._placed(), self.region
+        self._require_usable(operand)
         # A local tensor's last block is all its own, though its elements may end sooner.
         end = round_up(self.end, BLOCK) if whole_blocks and memory is not GLOBAL else self.end
         window = (self.low, end) if confined else None
@@ -151,7 +157,9 @@ class Tensor(Stateful):
 
     def _element(self, index: Integer) -> Access:
         scalar = self.where in ("GM", "UB")
-        require(scalar, "wrong-position", f"The scalar unit cannot reach {self.where}.")
+        require(
+            scalar, "wrong-position", f"The scalar unit cannot reach {self.where}; copy to GM or UB first."
+        )
         dtype = uint8 if self.dtype.kind in ("bool", "code") else self.dtype  # not every byte is a valid bool
         return self.access("tensor", dtype=dtype, at=in_bytes(index, dtype), align=1)
 
@@ -217,6 +225,8 @@ class LocalTensor(Tensor):
     queue: Expr
     """The number of the queue that it came from, if any, and of its buffer there."""
     buffer: Expr
+    stamp: Expr
+    """The state in which the queue handed the buffer over."""
     tag: Expr
 
     @checked
@@ -236,7 +246,7 @@ class LocalTensor(Tensor):
                 raise CompileError(f"`pos` must be a TPosition, not {describe(pos)}.")
             pos, addr = None, pos
         self._unplaced(dtype)
-        self.tag = const(0, int32)
+        self.tag, self.stamp = const(0, int32), UNMARKED
         self.queue = self.buffer = const(-1, int32)
         self.position = pos = TPosition.VECIN if pos is None else pos
         if addr is None and tile_size is None:
@@ -262,6 +272,14 @@ class LocalTensor(Tensor):
         tensor._place(memory, _whole(memory), start, start + nbytes)
         note_placed(tensor, position, start, nbytes)
         return tensor
+
+    def _require_usable(self, operand: str) -> None:
+        memory = self.where
+
+        def subject(first: int, end: int) -> str:
+            return f"`{operand}`, bytes {first}..{end - 1} of {memory},"
+
+        require_lent(self.queue, self.buffer, self.stamp, subject, self.start, self.end)
 
     @instruction("S", where="anywhere")
     def get_value(self, index: Integer) -> Expr:

@@ -19,6 +19,17 @@ class Severity(enum.Enum):
         return dict(self.value).get(level)
 
 
+FIXES = {
+    "buffer-capacity": "Use fewer or smaller buffers, or reserve more room for them.",
+    "division-by-zero": "Test the divisor first.",
+    "gm-out-of-bounds": "Check the offset and the length, or pass a larger array.",
+    "local-out-of-bounds": "Check the offset, the count and the strides, or give the tensor a larger buffer.",
+    "misaligned-address": "Pad rows and tiles so that each starts on that boundary.",
+    "param-overflow": "Split the work over several calls, or use a form with wider fields.",
+    "repeat-overflow": "Split the repeats over several calls, or use the form that takes a count.",
+}
+"""What to do about a kind, where that is the same whichever instruction finds it."""
+
 KINDS = {
     "atomic-state-leak": Severity.ERROR,
     "buffer-capacity": Severity.ERROR,

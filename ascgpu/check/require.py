@@ -13,7 +13,7 @@ from ..ir.builder import current, emit
 from ..ir.control import Junction, branch, loop
 from ..ir.expr import Value, known
 from ..ir.statements import If, Report, Site, Suspend
-from .kinds import KINDS, Severity
+from .kinds import FIXES, KINDS, Severity
 
 Explanation = str | Callable[..., str]
 """A message, or a function that makes one from the values that were reported."""
@@ -36,10 +36,13 @@ def _site(kind: str, explanation: Explanation, count: int, severity: Severity) -
     fatal = severity.is_fatal(level())
     if fatal is None:
         return None
+    fix = f"\n{FIXES[kind]}" if kind in FIXES else ""
     way_out = "\nWith check=warn the kernel would run on." if fatal and severity is not Severity.FATAL else ""
 
     def explain(*reported: int) -> str:
-        return (explanation if isinstance(explanation, str) else explanation(*reported[:count])) + way_out
+        return (
+            (explanation if isinstance(explanation, str) else explanation(*reported[:count])) + fix + way_out
+        )
 
     return Site(kind, explain, current().location, current().pipe, fatal)
 

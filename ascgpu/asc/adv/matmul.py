@@ -18,6 +18,7 @@ from ..core import this_core
 from ..define import Refusal, checked, forms, in_memory, instruction, on_chips, wide
 from ..enums import TPosition
 from ..frontend.builtins import Turns
+from ..instructions.cross_core import FlagIds
 from ..instructions.pipe import TPipe
 from ..matmul_enums import CubeFormat, IterateMode, MatmulConfigMode
 from ..pointers import GlobalAddress
@@ -262,6 +263,8 @@ def register_matmul(
             message = f"A Matmul needs a cube core, and a kernel of type {core.kernel_type.name} has none."
             report("wrong-position", message)
         for each, its_tiling in zip((matmul, *others[::2]), (tiling, *others[1::2]), strict=True):
+            if all(cores.values()):
+                FlagIds.of_core().reserve_for_matmul()
             check_argument("matmul", each, Matmul)._register(
                 check_argument("tiling", its_tiling, TCubeTiling | None)
             )

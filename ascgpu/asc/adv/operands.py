@@ -33,9 +33,20 @@ def _apart(a: Span, b: Span) -> Expr:
     return minimum(a.end, b.end) <= maximum(a.start, b.start)
 
 
+def _require(holds: Expr, message: str, a: Span, b: Span, severity: Severity | None = None) -> None:
+    require(
+        holds,
+        "operand-overlap",
+        lambda first, end: f"{message} They share bytes {first}..{end - 1} of UB.",
+        *(maximum(a.start, b.start), minimum(a.end, b.end)),
+        severity=severity,
+    )
+
+
 def require_apart(target: Span, *others: Span) -> None:
     for other in others:
-        require(_apart(target, other), "operand-overlap", f"`{target.name}` must not overlap `{other.name}`.")
+        message = f"`{target.name}` must not overlap `{other.name}`; give each bytes of its own."
+        _require(_apart(target, other), message, target, other)
 
 
 def require_apart_or_same(target: Span, source: Span, *, promised: bool = True) -> None:
@@ -43,10 +54,10 @@ def require_apart_or_same(target: Span, source: Span, *, promised: bool = True) 
     apart = _apart(target, source)
     same = (target.start == source.start) & (target.end == source.end)
     names = f"`{target.name}` and `{source.name}`"
-    require(apart | same, "operand-overlap", f"{names} overlap in part.")
+    _require(apart | same, f"{names} overlap in part; give each bytes of its own.", target, source)
     if not promised:
         message = f"{names} are the same bytes, and Ascend C does not support this call in place."
-        require(apart | ~same, "operand-overlap", message, severity=Severity.WARNING)
+        _require(apart | ~same, message, target, source, Severity.WARNING)
 
 
 def check_temp_buffer(temp_buffer: LocalTensor | None, *operands: Span) -> None:

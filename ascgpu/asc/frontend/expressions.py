@@ -248,7 +248,7 @@ def _is_same(left: Any, right: Any) -> bool:
 def _cast(value: Expr, dtype: DType) -> Expr:
     if not isinstance(dtype, DType) or dtype.kind == "complex":
         raise CompileError(f"A scalar cannot be cast to {dtype!r}.")
-    return cast(value, dtype)
+    return scalars.converted(value, dtype) if isinstance(value, Expr) else cast(value, dtype)
 
 
 def _is_ours(value: Any) -> bool:

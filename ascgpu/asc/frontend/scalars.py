@@ -13,6 +13,7 @@ from ...errors import CompileError
 from ...ir.arithmetic import as_expr, cast, where
 from ...ir.expr import Expr, Value, known
 from ...ir.merge import Stateful
+from ..core import this_core
 from ..signatures import Integer
 
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
@@ -37,6 +38,7 @@ OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 }
 _BITWISE = ("&", "|", "^")
 _INTEGER_ONLY = ("//", "%", "<<", ">>", *_BITWISE)
+_WRAPPING = ("+", "-", "*", "<<")
 _MAX_CONSTANT_BITS = 4096
 
 
@@ -61,9 +63,26 @@ def binary(symbol: str, left: Any, right: Any) -> Any:
         if not (undefined and is_scalar(left)):
             return OPERATORS[symbol](left, right)
     if not (is_scalar(left) and is_scalar(right)):
-        # A pointer, or a list times a typed constant.
-        left, right = (known(each) if known(each) is not None else each for each in (left, right))
+        if not any(isinstance(each, Stateful) for each in (left, right)):  # as in a list times a constant
+            left, right = (known(each) if known(each) is not None else each for each in (left, right))
         return OPERATORS[symbol](left, right)
+    result = _on_scalars(symbol, left, right)
+    if symbol in (*_WRAPPING, "/", "//") and result.dtype.is_integer:
+        can_wrap = symbol in _WRAPPING and result.dtype.size == 4
+        this_core().wraps.note(
+            result, OPERATORS["//" if symbol == "/" else symbol], left, right, can_wrap=can_wrap
+        )
+    return result
+
+
+def converted(value: Expr, dtype: DType) -> Expr:
+    """A cast that the kernel asks for."""
+    result = cast(value, dtype)
+    this_core().wraps.note(result, lambda same: same, value, can_wrap=False)
+    return result
+
+
+def _on_scalars(symbol: str, left: Any, right: Any) -> Expr:
     dtype = common_type(left, right)
     if symbol == "**" or (symbol in _INTEGER_ONLY and dtype.kind == "float"):
         raise CompileError(f"`{symbol}` is not defined for a run-time {dtype}.")
@@ -75,8 +94,9 @@ def binary(symbol: str, left: Any, right: Any) -> Any:
     left, right = cast(left, dtype), cast(right, dtype)
     if symbol in ("/", "//", "%") and dtype.is_integer:
         require(right != 0, "division-by-zero", lambda dividend: f"{dividend} is divided by zero.", left)
-        return left % right if symbol == "%" else left // right
-    return OPERATORS[symbol](left, right)
+        symbol = "%" if symbol == "%" else "//"
+    result: Expr = OPERATORS[symbol](left, right)
+    return result
 
 
 def _shift_count(count: Expr, dtype: DType) -> Expr:

@@ -14,8 +14,8 @@ from ..enums import Hardware, TPosition
 from ..signatures import Integer
 from ..tensors import ALIGNMENTS, LocalTensor, local_memory
 from .arena import Arena
+from .buffers import Ownership
 from .pipe import PipeState
-from .queues import Ownership
 
 __all__ = ["LocalMemAllocator"]
 
@@ -46,7 +46,7 @@ class LocalMemAllocator(Stateful):
         require(
             newest == self.number,
             "wrong-position",
-            f"Another LocalMemAllocator has taken over {self.memory.name}.",
+            f"Another LocalMemAllocator has taken over {self.memory.name}; keep to one.",
         )
         nbytes, align = (
             wide(fit("tile_size", tile_size, uint32) * data_type.size),

@@ -9,23 +9,25 @@ from __future__ import annotations
 import enum
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import reduce
 
 from ...check.ordering import Channel, acquire, release
-from ...check.require import require, wait_until
+from ...check.require import level, require, wait_until
 from ...check.sharing.events import Act, Event, announce
 from ...dtypes import int64
 from ...ir.access import ONE, ZERO, Access
 from ...ir.arithmetic import cast, minimum, where
-from ...ir.builder import current, emit, load, observe, store
+from ...ir.builder import current, emit, load, observe, stateful, store
 from ...ir.control import Junction, branch, choose, count
-from ...ir.expr import SLOTS, SUBCORE, Expr, Value
+from ...ir.expr import SLOTS, SUBCORE, Expr, Lane, Value
 from ...ir.statements import Signal
 from ..areas import COUNTERS
-from ..core import this_core
+from ..core import CoreState, this_core
 from ..define import Refusal, instruction, on_chips, wide
 from ..enums import KernelType, PipeID
 from ..signatures import Constant, Integer
+from . import backlogs
 
 __all__ = ["cross_core_set_flag", "cross_core_wait_flag"]
 
@@ -34,6 +36,7 @@ _IDS = 16
 _SETS = {0: 0, 1: _IDS, 2: 2 * _IDS, 4: 3 * _IDS}
 _USED, _WAVE = 5 * _IDS, 7 * _IDS
 CORE_WORDS = 8 * _IDS
+_BARRIER_IDS = range(11, 15)
 _OTHER_CORES = Channel("other cores")
 """A wait may be the answer to any of the core's earlier sets, and so is taken to come after them."""
 
@@ -45,6 +48,42 @@ def _word(kernel_type: KernelType, block: Value, subcore: Value, word: Value) ->
 
 def _of_block(subcore: Value, word: Value) -> Access:
     return _word(this_core().kernel_type, this_core().block, subcore, word)
+
+
+@stateful
+class FlagIds(CoreState):
+    """Who has used which ids on this core. A clash is found at whichever use comes second."""
+
+    own: Expr = ZERO
+    """A bit for each id in the kernel's own calls."""
+    of_barriers: Expr = ZERO
+    matmuls: Expr = ZERO
+
+    def use(self, flag: Expr) -> None:
+        self.own = wide(self.own | 1 << flag)
+        self._check()
+
+    def reserve_for_barriers(self) -> None:
+        self.of_barriers = wide(sum(1 << each for each in _BARRIER_IDS))
+        self._check()
+
+    def reserve_for_matmul(self) -> None:
+        self.matmuls = wide(self.matmuls + 1)
+        self._check()
+
+    def _check(self) -> None:
+        def explain(clashing: int, barriers: int, matmuls: int) -> str:
+            lowest = clashing & -clashing
+            owner, first, last = (
+                ("sync_all", *_BARRIER_IDS[::3]) if lowest & barriers else ("Matmul", 0, 2 * matmuls - 1)
+            )
+            return (
+                f"The kernel uses cross-core flag {lowest.bit_length() - 1}, and {owner} takes ids "
+                f"{first} to {last}, so their waits could release each other; choose another id."
+            )
+
+        clashing = wide(self.own & (self.of_barriers | (1 << 2 * self.matmuls) - 1))
+        require(clashing == 0, "flag-id-misuse", explain, clashing, self.of_barriers, self.matmuls)
 
 
 class Tally(enum.Enum):
@@ -61,6 +100,11 @@ class Tally(enum.Enum):
         """Add 1 to this core's, and give the result."""
         counter = _of_block(SUBCORE, self.value)
         total = wide(load(counter) + 1)
+        if self in (Tally.BARRIERS, Tally.VECTOR_BARRIERS):
+            FlagIds.of_core().reserve_for_barriers()
+        if self is Tally.BARRIERS and level() != "off":
+            for vector in _partners():
+                _link(vector).leave_note(backlogs.BARRIER, total)
         emit(Signal(counter, total))
         return total
 
@@ -105,6 +149,10 @@ def cross_core_set_flag(flag_id: Integer, mode_id: Constant, pipe: PipeID) -> No
         lambda number: f"`flag_id` is {number}, and in mode {mode_id} must be from 0 to {highest}.",
         flag,
     )
+    if mode_id != 4:
+        FlagIds.of_core().use(flag)
+    if level() != "off":
+        _check_backlog(flag if mode_id == 4 else wide(flag & (_IDS - 1)), mode_id)
     counter = _of_block(SUBCORE, _SETS[mode_id] + (flag if mode_id == 4 else flag & (_IDS - 1)))
     emit(Signal(counter, load(counter) + 1))
     release(pipe.value, _OTHER_CORES)
@@ -115,18 +163,74 @@ def cross_core_set_flag(flag_id: Integer, mode_id: Constant, pipe: PipeID) -> No
 def cross_core_wait_flag(flag_id: Integer, mode_id: Constant = 0, pipe: PipeID = PipeID.PIPE_S) -> None:
     """Wait for a flag with this id, in whichever mode it was set."""
     flag, side = _flag(flag_id), this_core().side
+    if mode_id != 4:
+        FlagIds.of_core().use(flag)
     used = _of_block(SUBCORE, _USED + flag)
     wanted = wide(load(used) + 1)
     wait_until(
         lambda: _releases(flag) >= wanted,
         lambda number: (
-            f"This {side} core waits for cross-core flag {number}, and no core that could set it is running."
+            f"This {side} core waits for cross-core flag {number}, and no core that could set it is running; "
+            "every core that takes part must set it once for each wait."
         ),
         flag,
     )
     store((), (used, wanted))
     acquire(_OTHER_CORES, "S")
     announce(Event(Act.WAIT_FLAG), flag)
+
+
+def _own(word: Value) -> Expr:
+    return load(_of_block(SUBCORE, word))
+
+
+def _partners() -> list[Expr]:
+    """The vector cores at the links that this core is an end of."""
+    core = this_core()
+    if not all(core.kernel_type.cores.values()):
+        return []
+    return (
+        [core.sub_block]
+        if core.side == "vector"
+        else list(map(wide, range(core.kernel_type.cores["vector"])))
+    )
+
+
+def _link(vector: Expr) -> backlogs.Link:
+    def waits() -> Expr:
+        """Modes 0 and 1 have a wait for each of the core's own sets."""
+        used, among_all, among_two = (
+            load(replace(_of_block(SUBCORE, row), strides=(ONE,))) for row in (_USED, _SETS[0], _SETS[1])
+        )
+        return where(Lane(0) < _IDS, used - among_all - among_two, used * vector)
+
+    return backlogs.Link(vector, waits, _own(Tally.BARRIERS.value))
+
+
+def _check_backlog(flag: Expr, mode: int) -> None:
+    """Before a set. In modes 0 and 1 it counts towards the core's own counter, whatever the others do."""
+    is_cube, low = this_core().side == "cube", wide(flag & (_IDS - 1))
+    if mode < 2:
+        backlog = _own(_SETS[0] + low) + _own(_SETS[1] + low) + 1 - _own(_USED + low)
+        backlogs.require_room(wide(backlog), flag, "this core")
+        return
+
+    def towards(vector: Expr) -> None:
+        # The cube core has counters of its own for the second vector core's sets in mode 4.
+        to_both, to_one = _own(_SETS[2] + low), _own(_SETS[4] + low + vector * (_IDS * is_cube))
+        if is_cube:
+            counter, earlier = low, to_both + to_one
+        elif mode == 2:
+            counter, earlier = low, to_both + where(vector == 0, to_one, 0)
+        else:
+            counter, earlier = wide(low + vector * _IDS), to_one + where(vector == 0, to_both, 0)
+        link, number = _link(vector), wide(earlier + 1)
+        taken = choose(number > backlogs.MAX_BACKLOG, lambda: wide(link.taken(counter)), lambda: ZERO)
+        backlogs.require_room(wide(number - taken), flag, "a vector core" if is_cube else "the cube core")
+        branch(number - taken <= backlogs.MAX_BACKLOG, lambda: link.leave_note(counter, number))
+
+    for vector in [wide(flag // _IDS)] if is_cube and mode == 4 else _partners():
+        towards(vector)
 
 
 def _releases(flag: Expr) -> Expr:

@@ -11,7 +11,7 @@ from ...ir.arithmetic import const
 from ..core import this_core
 from ..define import forms, instruction, wide, within
 from ..signatures import Integer
-from .repeats import VectorMask
+from .vector_mask import VectorMask
 
 __all__ = ["MASK_PLACEHOLDER", "MaskMode", "reset_mask", "set_mask_count", "set_mask_norm", "set_vector_mask"]
 
@@ -27,7 +27,7 @@ class MaskMode(enum.Enum):
 @instruction("S")
 def set_mask_count() -> None:
     """From now on the mask is a number of elements."""
-    VectorMask.of_core().counter_mode = const(True, bool_)
+    VectorMask.of_core().start_counting()
 
 
 @instruction("S")

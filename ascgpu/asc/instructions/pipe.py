@@ -14,10 +14,12 @@ from ...ir.merge import Stateful
 from ..core import CoreState, this_core
 from ..define import Refusal, checked, forms, instruction, round_up, wide, within
 from ..enums import HardEvent, TPosition
+from ..loans import Ledger, Ledgers
 from ..signatures import Constant, Integer
 from ..tensors import ALIGNMENTS, local_memory
 from .arena import Arena
-from .queues import MAX_BUFFERS_OF_QUEUE, BufferOwner, Ownership, TBuf, TQueBind, whole_blocks
+from .buffers import MAX_BUFFERS_OF_QUEUE, BufferOwner, Ownership, TBuf, whole_blocks
+from .queues import TQueBind
 from .sync import EventIds
 from .system import init_soc_state
 
@@ -47,6 +49,8 @@ class _Giver(Stateful):
             within(name, wide(length), 1, uint32.limits[1])
         owner.give(count, arena.take(wide(count * nbytes)), nbytes)
         self._count(count)
+        if isinstance(self, _Pool):
+            self.served.add(owner.ledger)
 
     def _init_queue(self, que: TQueBind, num: Integer, len: Integer) -> None:
         """`num` buffers of `len` bytes each, rounded up to 32."""
@@ -98,6 +102,8 @@ class PipeState(CoreState):
         ownership = Ownership.of_core()
         self.buffers, ownership.generation = ZERO, let(ownership.generation + 1, "generation")
         EventIds.of_core().clear()
+        for ledger in Ledgers.every():
+            ledger.release_events()
         drain(ALL)
 
 
@@ -127,6 +133,8 @@ class TPipe(_Giver):
     def reset(self) -> None:
         """Take back all buffers and event ids. Memory keeps its bytes."""
         _live_pipe().release()
+        for ledger in Ledgers.every():
+            ledger.take_all_back()
 
     @instruction("S")
     def destroy(self) -> None:
@@ -159,9 +167,8 @@ class TPipe(_Giver):
     def _count(self, buffers: Expr) -> None:
         state = PipeState.of_core()
         state.buffers = wide(state.buffers + buffers)
-        require(
-            state.buffers <= MAX_BUFFERS, "event-exhausted", f"A TPipe can have only {MAX_BUFFERS} buffers."
-        )
+        message = f"A TPipe can have only {MAX_BUFFERS} buffers; use slices of larger ones."
+        require(state.buffers <= MAX_BUFFERS, "event-exhausted", message)
 
 
 @instruction("S")
@@ -183,6 +190,9 @@ class _Pool(Stateful):
         """A pool at a position in UB or L1, with room to keep `buf_id_size` buffers."""
         self.memory, self.slots, self.buffers = local_memory(pos), buf_id_size, ZERO
         self.arena, self.generation = Arena(f"a pool in {self.memory.name}"), Ownership.of_core().generation
+        self.served: set[Ledger | None] = set()
+        self.parts: set[_Pool] = set()
+        """The queues and the pools that have had memory from it."""
         within("buf_id_size", wide(buf_id_size), 1, MAX_BUFFERS_OF_POOL)
         if self.memory.name not in ("UB", "L1"):
             raise Refusal(
@@ -197,7 +207,13 @@ class _Pool(Stateful):
     def reset(self) -> None:
         """Leave the pool with no memory and no buffers. Those it has given out keep their addresses."""
         self.cover(ZERO, ZERO)
+        for ledger in Ledgers.every():
+            if self._has_served(ledger):
+                ledger.release_events()
         drain(ALL)
+
+    def _has_served(self, ledger: Ledger) -> bool:
+        return ledger in self.served or any(ledger in each.served for each in self.parts)
 
     def _require_in(self, memory: Memory) -> None:
         if memory is not self.memory:
@@ -232,6 +248,7 @@ class TBufPool(_Pool, _Giver):
         )
 
     def _admit(self, pool: _Pool, shares: bool) -> None:
+        self.parts.add(pool)
         left = wide(self.slots if shares else self.slots - self.buffers)
         require(
             pool.slots <= left,

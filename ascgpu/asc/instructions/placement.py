@@ -43,6 +43,9 @@ def require_separate(dst: LocalTensor, src: LocalTensor, nbytes: Value) -> None:
     require(
         absolute(dst.start - src.start) >= wide(nbytes),
         "operand-overlap",
-        lambda to, at: f"This cannot work in place, but `dst` at byte {to} overlaps the source at byte {at}.",
+        lambda to, at: (
+            f"This cannot work in place, but `dst` at byte {to} of UB overlaps the source at byte {at}; "
+            "give the result bytes of its own."
+        ),
         *(dst.start, src.start),
     )

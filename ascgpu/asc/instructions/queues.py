@@ -1,50 +1,30 @@
-"""Queues and plain buffers. A pipe or a pool gives them their memory."""
+"""Queues. A pipe or a pool gives them their memory."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import count as counter
+from collections.abc import Callable
 from typing import Any
 
-from ...check.kinds import Severity
 from ...check.ordering import Channel, acquire, release
 from ...check.require import level, require
-from ...chips import BLOCK
-from ...dtypes import DType, bool_, int32, uint8, uint32
+from ...dtypes import DType, bool_, int32, uint32
 from ...errors import CompileError
-from ...ir.access import ZERO
 from ...ir.arithmetic import cast, const, pick, where
 from ...ir.builder import let, stateful
+from ...ir.control import branch
 from ...ir.expr import Expr, known
-from ...ir.merge import Stateful
-from ..core import CoreState, this_core
-from ..define import checked, fit, forms, in_bytes, instruction, multiple_of, round_up, wide, within
+from ..core import this_core
+from ..define import checked, forms, instruction
 from ..enums import TPosition, memory_at
-from ..layout import note_placed
-from ..shapes import Shape, ShapeInfo
-from ..signatures import Constant, Integer
-from ..status import no_effect
-from ..tensors import LocalTensor, local_memory
+from ..loans import Ledger, Ledgers
+from ..signatures import Constant
+from ..tensors import LocalTensor
+from .buffers import MAX_BUFFERS_OF_QUEUE, BufferOwner, TBuf
 
 __all__ = ["TBuf", "TQue", "TQueBind"]
 
-MAX_BUFFERS_OF_QUEUE = 8
 _PRODUCER, _CONSUMER = 0, 1
 _NONE = const(0, int32)
-
-
-@stateful
-class Ownership(CoreState):
-    generation: Expr
-    """It goes up whenever a pipe takes back all the buffers."""
-
-    def __init__(self) -> None:
-        self.generation = _NONE
-        self.numbers = counter()
-
-
-def whole_blocks(name: str, nbytes: Integer) -> Expr:
-    return wide(round_up(fit(name, nbytes, uint32), BLOCK))
 
 
 def _pipes(src: TPosition, dst: TPosition) -> tuple[str, str] | None:
@@ -71,98 +51,16 @@ def _bit(index: Expr) -> Expr:
     return 1 << cast(index & (MAX_BUFFERS_OF_QUEUE - 1), uint32)
 
 
-@stateful
-class BufferOwner(Stateful):
-    """What `init_buffer` fills in: `count` buffers of `nbytes` each, one after another unless `scattered`."""
+def _require_of(
+    tensor: LocalTensor, holds: Expr, kind: str, predicate: Callable[..., str], *values: Expr
+) -> None:
+    memory = tensor.memory
 
-    copyable = False
-    position: TPosition
-    generation: Expr
-    count: Expr
-    start: Expr
-    nbytes: Expr
-    scattered: Expr
-    starts: tuple[Expr, ...]
-    sizes: tuple[Expr, ...]
+    def explain(first: int, end: int, *rest: int) -> str:
+        place = f" at bytes {first}..{end - 1} of {memory.name}" if memory else ""
+        return f"The tensor{place} {predicate(*rest)}"
 
-    def __init__(self, position: TPosition) -> None:
-        self.position, self.number = position, const(next(Ownership.of_core().numbers), int32)
-        self.give(_NONE, ZERO, ZERO)
-
-    def give(self, count: Expr, start: Expr, nbytes: Expr) -> None:
-        self.generation, self.scattered = Ownership.of_core().generation, const(False, bool_)
-        self.count, self.start, self.nbytes = let(cast(count, int32), "count"), start, nbytes
-        self.starts = self.sizes = (ZERO,) * MAX_BUFFERS_OF_QUEUE
-        note_placed(self, self.position, start, nbytes, count)
-
-    @instruction("S")
-    def init_start_buf_handle(self, start_buf_handle: Integer, num: Integer, len: Integer) -> None:
-        """For a pool of your own: announce `num` buffers, each of which `init_buf_handle` then places."""
-        within("num", wide(num), 1, 1 if isinstance(self, TBuf) else MAX_BUFFERS_OF_QUEUE, Severity.FATAL)
-        self.give(wide(num), ZERO, ZERO)
-        self.scattered = const(True, bool_)
-
-    @instruction("S")
-    def init_buf_handle(
-        self, buf_pool: Any, index: Integer, buf_handle: Integer, cur_pool_addr: Integer, len: Integer
-    ) -> None:
-        require(self.scattered, "buffer-uninitialised", "init_start_buf_handle must come first.")
-        within("index", wide(index), 0, wide(self.count) - 1)
-        buf_pool.check_handle(buf_handle, local_memory(self.position))
-        placed = LocalTensor(uint8, self.position, cur_pool_addr, len)  # which checks that it fits
-        self.starts, self.sizes = (
-            tuple(wide(where(wide(index) == number, new, old)) for number, old in enumerate(olds))
-            for olds, new in ((self.starts, placed.start), (self.sizes, placed.end - placed.start))
-        )
-
-    def _require_buffers(self) -> None:
-        name = type(self).__name__
-        require(self.count > 0, "buffer-uninitialised", f"This {name} has had no init_buffer.")
-        current = self.generation == Ownership.of_core().generation
-        require(current, "buffer-uninitialised", f"This {name}'s pipe has been reset, destroyed or replaced.")
-
-    def _place_of(self, index: Expr) -> tuple[Expr, Expr]:
-        start = where(self.scattered, pick(self.starts, index), self.start + wide(index) * self.nbytes)
-        return wide(start), wide(where(self.scattered, pick(self.sizes, index), self.nbytes))
-
-
-@stateful
-class TBuf(BufferOwner):
-    """One buffer for temporary values. Nothing orders its uses."""
-
-    @checked
-    def __init__(self, pos: TPosition = TPosition.VECCALC) -> None:
-        super().__init__(pos)
-
-    @instruction("S")
-    def get(self, dtype: DType, len: Shape | None = None, shape: Shape | None = None) -> LocalTensor:
-        """The whole buffer, or its first `len` elements. A tuple in place of `len` is the `shape`."""
-        if isinstance(len, Sequence):
-            len, shape = None, len
-        tensor = self._part(dtype, ZERO, None if len is None else in_bytes(len, dtype))
-        if shape is not None:
-            tensor.set_shape_info(ShapeInfo(shape))
-        return tensor
-
-    @instruction("S")
-    def get_with_offset(self, size: Integer, buf_offset: Integer, dtype: DType) -> LocalTensor:
-        """`size` elements from `buf_offset` bytes into the buffer."""
-        multiple_of("buf_offset", wide(buf_offset), BLOCK, "misaligned-address")
-        return self._part(dtype, wide(buf_offset), in_bytes(size, dtype))
-
-    def _part(self, dtype: DType, offset: Expr, nbytes: Expr | None) -> LocalTensor:
-        self._require_buffers()
-        start, size = self._place_of(_NONE)
-        nbytes = size if nbytes is None else nbytes
-        require(
-            (offset >= 0) & (nbytes >= 0) & (nbytes <= size - offset),
-            "buffer-capacity",
-            lambda first, count, room: (
-                f"The tensor takes bytes {first}..{first + count - 1} of a TBuf of {room}."
-            ),
-            *(offset, nbytes, size),
-        )
-        return LocalTensor.at(dtype, self.position, start + offset, nbytes)
+    require(holds, kind, explain, tensor.low, tensor.end, *values)
 
 
 @stateful
@@ -174,7 +72,6 @@ class TQueBind(BufferOwner):
     """Which of its buffers to try first, so that they take turns."""
     taken: Expr
     """A bit for each buffer, from `alloc_tensor` to `free_tensor`."""
-    queued: Expr
     waiting: Expr
     """The enqueued buffers, as hexadecimal digits with the oldest lowest."""
     length: Expr
@@ -191,9 +88,13 @@ class TQueBind(BufferOwner):
     ) -> None:
         if depth < 0:
             raise CompileError(f"`depth` is {depth}, and cannot be negative.")
-        super().__init__(src if memory_at(dst, this_core().chip.arch) == "GM" else dst)
+        self.ledger: Ledger
+        super().__init__(src if memory_at(dst, this_core().chip.arch) == "GM" else dst, Ledgers.here())
         self.depth, self._pipes = depth, _pipes(src, dst)
         self._channel = Channel(self, MAX_BUFFERS_OF_QUEUE)
+        if self._pipes:
+            is_plain = self._pipes == _pipes(self.position, self.position)
+            self.ledger.position = self.position.name if is_plain else f"{src.name} to {dst.name}"
 
     def _signal(self, index: Expr, pipes: tuple[str, str] | None, side: int) -> None:
         if pipes and pipes[0] != pipes[1]:
@@ -207,7 +108,10 @@ class TQueBind(BufferOwner):
         super().give(count, start, nbytes)
         self.turn = self.length = _NONE
         self.tags = (_NONE,) * MAX_BUFFERS_OF_QUEUE
-        self.taken = self.queued = self.waiting = const(0, uint32)
+        self.taken = self.waiting = const(0, uint32)
+        self.ledger.take_all_back()
+        if known(count) != 0:
+            self.ledger.hold_events(self.count)
 
     def _allocate(self, dtype: DType) -> LocalTensor:
         """A free buffer at its full length, holding whatever was last written there."""
@@ -222,6 +126,9 @@ class TQueBind(BufferOwner):
             self.count,
         )
         self.turn, self.taken = self._after(index), let(self.taken | _bit(index), "taken")
+        if self.ledger.position:
+            branch(self.ledger.events == 0, lambda: self.ledger.hold_events(self.count), rare=True)
+        self.ledger.lend(index)
         self._await(index, self._pipes, _PRODUCER)
         return self._tensor(dtype, index)
 
@@ -238,11 +145,20 @@ class TQueBind(BufferOwner):
         dst_user_pos: TPosition | None = None,
     ) -> Expr:
         """The positions stand for the queue's own, for this one hand-over."""
-        bit = self._bit_of(tensor)
+        self._require_own(tensor)
         self._signal(tensor.buffer, self._pipes_between(src_user_pos, dst_user_pos), _PRODUCER)
-        require(self.taken & bit != 0, "queue-state", "The tensor has been freed.")
-        fresh, vacant = let(self.queued & bit == 0), let(self.vacant_in_que())
-        require(fresh, "queue-state", "The tensor is in the queue already.")
+        fresh, vacant = let(~self.ledger.is_queued(tensor.buffer)), let(self.vacant_in_que())
+        _require_of(
+            tensor,
+            self.ledger.stamp(tensor.buffer) == tensor.stamp,
+            "queue-state",
+            lambda is_freed: (
+                "has been freed; enque a new one from alloc_tensor."
+                if is_freed
+                else "is in the queue already; deque it first."
+            ),
+            self.ledger.is_freed_since(tensor.buffer, tensor.stamp),
+        )
         require(
             vacant,
             "queue-overflow",
@@ -252,7 +168,7 @@ class TQueBind(BufferOwner):
         digit = cast(tensor.buffer, uint32) << cast(self.length * 4, uint32)
         self.waiting = let(self.waiting | where(added, digit, 0), "waiting")
         self.length = let(self.length + cast(added, int32), "length")
-        self.queued = let(self.queued | where(added, bit, 0), "queued")
+        branch(added, lambda: self.ledger.set_queued(tensor.buffer, True))
         self.tags = tuple(
             let(where(tensor.buffer == index, tensor.tag, tag), "tag") for index, tag in enumerate(self.tags)
         )
@@ -270,7 +186,7 @@ class TQueBind(BufferOwner):
         index = let(cast(self.waiting & 0xF, int32), "index")
         self.length = let(self.length - 1, "length")
         self.waiting = let(where(self.length > 0, self.waiting >> 4, 0), "waiting")
-        self.queued = let(where(self.length > 0, self.queued & ~_bit(index), 0), "queued")
+        self.ledger.set_queued(index, False)
         self._await(index, self._pipes_between(src_user_pos, dst_user_pos), _CONSUMER)
         return self._tensor(dtype, index)
 
@@ -281,15 +197,25 @@ class TQueBind(BufferOwner):
 
     @instruction("S")
     def free_tensor(self, tensor: LocalTensor) -> None:
-        bit = self._bit_of(tensor)
-        require(self.taken & bit != 0, "double-free", "The tensor has been freed already.")
-        require(self.queued & bit == 0, "queue-state", "The tensor is still in the queue; deque it first.")
+        self._require_own(tensor)
+        ledger, bit = self.ledger, let(_bit(tensor.buffer), "bit")
+        _require_of(
+            tensor, self.taken & bit != 0, "double-free", lambda: "has been freed already; free it once."
+        )
+        _require_of(
+            tensor,
+            (ledger.stamp(tensor.buffer) == tensor.stamp) | ~ledger.is_queued(tensor.buffer),
+            "queue-state",
+            lambda: "is still in the queue; deque it first.",
+        )
+        ledger.take_back(tensor.buffer)
         self.taken = let(self.taken & ~bit, "taken")
         self._signal(tensor.buffer, self._pipes, _CONSUMER)
 
-    @no_effect("queues hold no event ids here")
+    @instruction("S")
     def free_all_event(self) -> None:
-        pass
+        """Let other queues at this position have the event ids, until this one next allocates."""
+        self.ledger.release_events()
 
     def vacant_in_que(self) -> Expr:
         return self.length < min(self.depth or MAX_BUFFERS_OF_QUEUE, MAX_BUFFERS_OF_QUEUE)
@@ -318,13 +244,14 @@ class TQueBind(BufferOwner):
 
     def _tensor(self, dtype: DType, index: Expr) -> LocalTensor:
         tensor = LocalTensor.at(dtype, self.position, *self._place_of(index))
-        tensor.queue, tensor.buffer, tensor.tag = self.number, index, let(pick(self.tags, index), "tag")
+        tensor.queue, tensor.buffer = const(self.ledger.number, int32), index
+        tensor.stamp, tensor.tag = self.ledger.stamp(index), let(pick(self.tags, index), "tag")
         return tensor
 
-    def _bit_of(self, tensor: LocalTensor) -> Expr:
+    def _require_own(self, tensor: LocalTensor) -> None:
         self._require_buffers()
-        require(tensor.queue == self.number, "wrong-position", "The tensor is not from this queue.")
-        return let(_bit(tensor.buffer), "bit")
+        message = "is not from this queue; a tensor goes back to the queue that allocated it."
+        _require_of(tensor, tensor.queue == self.ledger.number, "wrong-position", lambda: message)
 
 
 @stateful

@@ -35,8 +35,7 @@ class Repeats:
         is_set_mask: bool = True,
     ) -> None:
         state = VectorMask.of_core()
-        if is_set_mask:
-            state.set(mask)
+        state.prepare(mask, repeats, is_set_mask)
         self.src, self.counted = src, state.counter_mode
         self.per_block, self.per_repeat = BLOCK // src.dtype.size, VECTOR // src.dtype.size
         self.block_pitch = wide(fit("src_blk_stride", block_stride, uint16) * self.per_block)

@@ -5,59 +5,25 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ...check.require import require
+from ...check.require import level, require
 from ...chips import BLOCK, VECTOR
-from ...dtypes import bool_, int32, int64, uint8, uint64
-from ...errors import CompileError
+from ...dtypes import int32, int64, uint8, uint64
 from ...formulas.bits import every_nth_bit
 from ...ir.access import ONE, ZERO, Access
-from ...ir.arithmetic import all_of, any_of, cast, const, maximum, minimum, where
-from ...ir.builder import let, load, reduce, stateful, store
+from ...ir.arithmetic import all_of, any_of, cast, maximum, minimum, where
+from ...ir.builder import let, load, reduce, store
 from ...ir.control import branch, count
 from ...ir.expr import Expr, Lane, Value, known
 from ...ir.overlap import may_interfere
-from ..core import CoreState, this_core
+from ..core import this_core
 from ..define import fit, wide, within
 from ..signatures import Integer
 from ..tensors import LocalTensor
+from .overlaps import Cover, Layout, Overlap, check_dense, check_repeats
+from .vector_mask import Mask as Mask
+from .vector_mask import VectorMask as VectorMask
 
-Mask = Integer | Sequence[Integer]
-"""How many elements of each repeat are active, or a bit for each of them as [low word, high word]."""
 _BLOCKS = VECTOR // BLOCK
-_ALL = const(-1, uint64)
-
-
-@stateful
-class VectorMask(CoreState):
-    """The mask register. In counter mode its low word is a number of elements."""
-
-    counter_mode: Expr = const(False, bool_)
-    low: Expr = _ALL
-    high: Expr = _ALL
-
-    def initialise(self) -> None:
-        self.counter_mode = const(False, bool_)
-        self.reset()
-
-    def leading(self, per_repeat: int) -> int | None:
-        """How many elements are active, if the mask is known to be just the first so many."""
-        if known(self.low) is None or known(self.high) is None:
-            return None
-        number = (known(self.high) << 64 | known(self.low)) & ((1 << per_repeat) - 1)
-        return int(number.bit_length()) if number & (number + 1) == 0 else None
-
-    def reset(self) -> None:
-        self.low = self.high = _ALL
-
-    def set(self, mask: Mask) -> None:
-        if isinstance(mask, Sequence):
-            if len(mask) not in (1, 2):
-                raise CompileError(f"A bit mask is a list of one or two words, not {len(mask)}.")
-            self.low, self.high = (let(cast(word, uint64), "mask") for word in (*mask, 0)[:2])
-            return
-        number = cast(mask, uint64)
-        self.low = let(where(self.counter_mode, number, (1 << number) - 1), "mask")
-        self.high = let(where(self.counter_mode | (number <= 64), 0, (1 << (number - 64)) - 1), "mask")
 
 
 class Operand(NamedTuple):
@@ -70,6 +36,16 @@ class Operand(NamedTuple):
     """Whether, whatever its type, it just has one element for each of the others', with no gaps."""
     half: int | None = None
     """0 or 1, where its elements lie only in that half of each of its blocks."""
+    overlap: Overlap = Overlap.USUAL
+
+    @property
+    def width(self) -> int:
+        return self.tensor.dtype.size * (1 if self.half is None else 2)
+
+    def layout(self) -> Layout:
+        return Layout(
+            self.name, self.tensor.start, self.width, wide(self.block_stride), wide(self.repeat_stride)
+        )
 
 
 LaneFunction = Callable[..., Expr]
@@ -90,18 +66,23 @@ def over_count(
         return
     elements = fit("count", number, int32)
     within("count", elements, 0, int32.limits[1])
+    grid = _Grid(function, operands)
     if any(each.half is not None for each in operands):
-        _Grid(function, operands).run_total(wide(maximum(elements, 0)))
+        grid.run_total(wide(maximum(elements, 0)))
     else:
         target, *sources = (each.tensor.access(each.name, [1]) for each in operands)
         store([elements], (target, function(*map(load, sources))))
+    for source in grid.neighbours:
+        check_dense(operands[0].layout(), source.layout(), source.overlap, elements, grid.per_repeat)
     if is_set_mask:
         state.initialise()
         return
     require(
         ~state.counter_mode | (wide(state.low) == elements),
         "mask-state-leak",
-        lambda given, counted: f"dav-3510 ignores `is_set_mask` here, and `count` is {given}, not {counted}.",
+        lambda given, counted: (
+            f"dav-3510 ignores `is_set_mask` here, and `count` is {given}, not {counted}; make them agree."
+        ),
         *(elements, state.low),
     )
 
@@ -116,23 +97,28 @@ def over_repeats(
 ) -> None:
     state, grid = VectorMask.of_core(), _Grid(function, operands)
     per_repeat = grid.per_repeat
-    if is_set_mask:
-        state.set(mask)
+    state.prepare(mask, 1 if counts_each_repeat else repeat_times, is_set_mask)
 
     def repeats() -> Expr:
         return fit("repeat_times", repeat_times, uint8, "repeat-overflow")
 
+    def by_leading(leading: Expr) -> None:
+        number = repeats()
+        grid.run_leading(number, leading)
+        grid.check_overlaps(lambda: Cover(number, leading, leading))
+
     def by_counter() -> None:
         total = wide(maximum(fit("mask", state.low, int32), 0))
         if counts_each_repeat:
-            grid.run_leading(repeats(), total)
+            by_leading(total)
         else:
             grid.run_total(total)
+            grid.check_overlaps(lambda: Cover.of_count(total, per_repeat))
 
     def by_mask() -> None:
         if is_set_mask and not isinstance(mask, Sequence):
             within("mask", wide(mask), 0, per_repeat)
-            grid.run_leading(repeats(), minimum(wide(mask), per_repeat))
+            by_leading(wide(minimum(wide(mask), per_repeat)))
             return
         require(per_repeat <= 128, "param-range", "The mask register has too few bits for an 8-bit type.")
         if is_set_mask:
@@ -141,11 +127,11 @@ def over_repeats(
                 spare == 0, "param-range", f"`mask` has bits set past the {per_repeat} elements of a repeat."
             )
         if (leading := state.leading(per_repeat)) is not None:
-            grid.run_leading(repeats(), wide(leading))
+            by_leading(wide(leading))
         else:
-            grid.run(
-                repeats(), _BLOCKS, grid.per_block, lambda element: _bit_of(state.low, state.high, element)
-            )
+            number, low, high = repeats(), state.low, state.high
+            grid.run(number, _BLOCKS, grid.per_block, lambda element: _bit_of(low, high, element))
+            grid.check_overlaps(lambda: Cover(number, wide(per_repeat), wide(per_repeat), low, high))
 
     branch(state.counter_mode, by_counter, by_mask)
 
@@ -161,10 +147,9 @@ def over_repeats_of_pairs(
 ) -> None:
     """As `over_repeats`, where each lane is two of the 16-bit elements that the mask counts."""
     state = VectorMask.of_core()
-    if is_set_mask:
-        if not isinstance(mask, Sequence):
-            within("mask", wide(where(state.counter_mode, 0, wide(mask))), 0, VECTOR // 2)
-        state.set(mask)
+    if is_set_mask and not isinstance(mask, Sequence):
+        within("mask", wide(where(state.counter_mode, 0, wide(mask))), 0, VECTOR // 2)
+    state.prepare(mask, repeat_times, is_set_mask)
     low, high = state.low, state.high
     split = where(state.counter_mode, low & 1, ((low ^ low >> 1) | (high ^ high >> 1)) & 0x5555555555555555)
     require(split == 0, "param-range", "The mask must take both 4-bit elements of a byte, or neither.")
@@ -189,6 +174,21 @@ class _Grid:
         self.function, self.operands = function, operands
         self.widest = max(each.tensor.dtype.size for each in operands if not each.follows)
         self.per_repeat, self.per_block = VECTOR // self.widest, BLOCK // self.widest
+
+    @property
+    def neighbours(self) -> list[Operand]:
+        """The sources that could overlap the destination. An instruction that adds to it lists it again."""
+        target, *sources = self.operands
+        near = (
+            each
+            for each in sources
+            if each.name != target.name and each.tensor.memory is target.tensor.memory
+        )
+        return [] if level() == "off" else list(near)
+
+    def check_overlaps(self, cover: Callable[[], Cover]) -> None:
+        for source in self.neighbours:
+            check_repeats(self.operands[0].layout(), source.layout(), source.overlap, cover())
 
     def run_total(self, total: Expr) -> None:
         """So many elements: whole repeats, and then a part of one."""
@@ -283,6 +283,5 @@ class _Grid:
         """Whether the repeats write to different blocks."""
         target = self.operands[0]
         block, repeat = wide(target.block_stride), wide(target.repeat_stride)
-        size = target.tensor.dtype.size * (1 if target.half is None else 2)
-        used = (blocks * wide(elements) * size + (BLOCK - 1)) // BLOCK
+        used = (blocks * wide(elements) * target.width + (BLOCK - 1)) // BLOCK
         return any_of(repeat > block * (used - 1), all_of(repeat > 0, block > repeat * (repeats - 1)))

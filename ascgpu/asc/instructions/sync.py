@@ -4,24 +4,23 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from ...check.kinds import Severity
 from ...check.ordering import Channel, acquire, drain, release
 from ...check.require import require
 from ...dtypes import int32, uint64
-from ...errors import Location
-from ...ir.arithmetic import any_of, cast, const, where
+from ...ir.arithmetic import cast, const, where
 from ...ir.builder import current, let
 from ...ir.expr import Expr
 from ...ir.merge import Stateful
 from ..core import CoreState
 from ..define import Refusal, instruction, wide
 from ..enums import HardEvent, PipeID
+from ..marks import Places, byte_of, has_byte, with_byte
 from ..signatures import Integer
+from .mutexes import Mutex, alloc_mutex_id, release_mutex_id
 
-__all__ = ["pipe_barrier", "set_flag", "wait_flag"]
+__all__ = ["Mutex", "alloc_mutex_id", "pipe_barrier", "release_mutex_id", "set_flag", "wait_flag"]
 
 EVENT_IDS = 8
-_BYTE = 0xFF
 
 
 class _WordPerEvent(Stateful):
@@ -65,7 +64,7 @@ class EventIds(_WordPerEvent, CoreState):
         require(
             self[event] & bit != 0,
             "flag-id-misuse",
-            lambda given: f"{event.name} id {given} is not taken.",
+            lambda given: f"{event.name} id {given} is not taken; release only what alloc_event_id gave.",
             number,
         )
         self[event] &= ~bit
@@ -75,24 +74,20 @@ class _Flags(_WordPerEvent, CoreState):
     """A byte for each id: 0, or which `set_flag` raised it."""
 
     def __init__(self) -> None:
-        self.setters: defaultdict[HardEvent, list[Location]] = defaultdict(list)
+        self.setters: defaultdict[HardEvent, Places] = defaultdict(Places)
         self.clear()
-
-    def number_of_this_setter(self, event: HardEvent) -> int:
-        places = self.setters[event]
-        if current().location not in places and len(places) < _BYTE:
-            places.append(current().location)
-        return places.index(current().location) + 1 if current().location in places else _BYTE
 
     def at_exit(self) -> None:
         for event, places in self.setters.items():
-            raised = [(self[event] >> 8 * each) & _BYTE for each in range(EVENT_IDS)]
-            for number, current().location in enumerate(places, 1):
-                message = f"Nothing waits for this {event.name} flag, so a later kernel would find it set."
-                require(~any_of(*(each == number for each in raised)), "flag-unconsumed", message)
+            message = (
+                f"Nothing waits for this {event.name} flag, so a later kernel would find it set; "
+                "add a wait_flag before the end."
+            )
+            for number in places.revisit():
+                require(~has_byte(self[event], number), "flag-unconsumed", message)
 
 
-def _position(event_id: Integer) -> Expr:
+def _id(event_id: Integer) -> Expr:
     number = wide(event_id)
     require(
         (number >= 0) & (number < EVENT_IDS),
@@ -100,34 +95,39 @@ def _position(event_id: Integer) -> Expr:
         lambda given: f"`event_id` is {given}, and must be from 0 to {EVENT_IDS - 1}.",
         number,
     )
-    return cast(number & (EVENT_IDS - 1), uint64) * 8
+    return number
 
 
 @instruction("S")
 def set_flag(event: HardEvent, event_id: Integer = 0) -> None:
-    flags, position = _Flags.of_core(), _position(event_id)
+    flags, number = _Flags.of_core(), _id(event_id)
     require(
-        (flags[event] >> position) & _BYTE == 0,
+        byte_of(flags[event], number) == 0,
         "flag-double-set",
-        lambda number: f"{event.name} flag {number} is still set; wait for it before setting it again.",
-        event_id,
+        lambda given: f"{event.name} flag {given} is still set; wait for it before setting it again.",
+        number,
     )
-    flags[event] = flags[event] & ~(_BYTE << position) | (flags.number_of_this_setter(event) << position)
-    release(event.name.split("_")[0], Channel(event, EVENT_IDS), event_id)
+    flags[event] = with_byte(flags[event], number, flags.setters[event].here())
+    release(event.name.split("_")[0], Channel(event, EVENT_IDS), number)
 
 
 @instruction("S")
 def wait_flag(event: HardEvent, event_id: Integer = 0) -> None:
-    flags, position = _Flags.of_core(), _position(event_id)
+    flags, number, pipe = _Flags.of_core(), _id(event_id), event.name.split("_")[1]
+    builder = current()
+    builder.pipe = pipe  # the one that a finding is about
     require(
-        (flags[event] >> position) & _BYTE != 0,
+        byte_of(flags[event], number) != 0,
         "deadlock",
-        lambda number: f"Nothing has set {event.name} flag {number}; call set_flag before this wait.",
-        event_id,
-        severity=Severity.FATAL,
+        lambda given: (
+            f"Nothing has set {event.name} flag {given}, so {pipe} is blocked for ever; "
+            "call set_flag before this wait."
+        ),
+        number,
     )
-    flags[event] = flags[event] & ~(_BYTE << position)
-    acquire(Channel(event, EVENT_IDS), event.name.split("_")[1], event_id)
+    builder.pipe = "S"
+    flags[event] = with_byte(flags[event], number, 0)
+    acquire(Channel(event, EVENT_IDS), pipe, number)
 
 
 @instruction("S")

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import operator
 
+from ...chips import VECTOR
 from ...dtypes import SIGNED, bfloat16, bool_, int8, int16, int32, int64, uint8, uint16, uint32, unsigned
 from ...errors import CompileError
 from ...formulas import absolute
@@ -16,6 +18,7 @@ from ..descriptors import Descriptor
 from ..signatures import Flag, Integer, Number
 from ..tensors import LocalTensor
 from . import lane_functions as lanes
+from .overlaps import check_dense
 from .repeats import LaneFunction, Mask, Operand, VectorMask, over_count, over_repeats
 from .transfer import bits_of
 from .types import B8_TO_B64, B16_B32, BASIC, FLOAT8S, HALF_FLOAT, INT64S, INTEGERS, Types, everywhere
@@ -44,7 +47,8 @@ __all__ = [
 
 
 def _binary(name: str, summary: str, function: LaneFunction, types: Types) -> Instruction:
-    return vector_instruction(name, summary, *binary_forms(uniform(function, types)))
+    plan = uniform(function, types, accumulates=function is not lanes.divide)
+    return vector_instruction(name, summary, *binary_forms(plan))
 
 
 def _unary(name: str, summary: str, function: LaneFunction, types: Types) -> Instruction:
@@ -114,6 +118,8 @@ def mull(dst0: LocalTensor, dst1: LocalTensor, src0: LocalTensor, src1: LocalTen
     within("count", elements, 0, int32.limits[1])
     product = cast(load(left), int64) * cast(load(right), int64)
     store([elements], (low, cast(product, low.dtype)), (high, cast(product >> 32, high.dtype)))
+    for target, source in itertools.product(checked[:2], checked[2:]):
+        check_dense(target.layout(), source.layout(), source.overlap, elements, VECTOR // source.width)
     VectorMask.of_core().initialise()
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import wraps
 from typing import Any
 
-from ...dtypes import DType, uint8, uint16
+from ...dtypes import DType, float16, float32, int32, uint8, uint16
 from ...errors import CompileError
 from ...ir.arithmetic import cast
 from ...ir.builder import let, stateful
@@ -15,6 +15,7 @@ from ..define import Refusal, forms, in_memory, same_dtype, supported
 from ..descriptors import Descriptor, bits
 from ..signatures import Flag, Integer, Number
 from ..tensors import LocalTensor
+from .overlaps import Overlap
 from .repeats import LaneFunction, Mask, Operand, over_count, over_repeats
 from .saturation import saturated
 from .types import B16_B32, Types
@@ -82,11 +83,16 @@ def strided(params: Descriptor | None, **tensors: LocalTensor) -> list[Operand]:
     ]
 
 
-def uniform(function: LaneFunction, types: Types) -> Plan:
-    """Arithmetic in one dtype. The function gets the scalar after the sources' elements."""
+def uniform(function: LaneFunction, types: Types, *, accumulates: bool = False) -> Plan:
+    """Arithmetic in one dtype. The function gets the scalar after the sources' elements.
+
+    If it `accumulates`, then in some dtypes `src1` can be the result of the repeat before.
+    """
 
     def plan(params: Descriptor | None, *scalars: Number, **tensors: LocalTensor) -> Work:
         checked = operands(types, params, **tensors)
+        if accumulates and tensors["dst"].dtype in (float16, float32, int32):
+            checked[2] = checked[2]._replace(overlap=Overlap.ACCUMULATES)
         values = [let(cast(each, tensors["dst"].dtype)) for each in scalars]
         return lambda *elements: saturated(function(*elements, *values)), checked
 

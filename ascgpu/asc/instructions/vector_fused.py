@@ -15,6 +15,7 @@ from ..descriptors import Descriptor
 from ..signatures import Number
 from ..tensors import LocalTensor
 from .lane_functions import exp, relu
+from .overlaps import Overlap
 from .repeats import LaneFunction
 from .saturation import converted, saturated
 from .types import HALF_FLOAT, INT64S, everywhere
@@ -63,6 +64,8 @@ def _accumulating(function: LaneFunction, pairs: Pairs) -> Plan:
         def lane(*elements: Expr) -> Expr:
             return saturated(function(*(cast(each, dst.dtype) for each in (*elements, *values))))
 
+        if rest[0].tensor.dtype is not dst.dtype:
+            rest = [each._replace(overlap=Overlap.NOTHING) for each in rest]
         return lane, [target, target, *rest]
 
     return plan
@@ -111,8 +114,8 @@ _FROM_INT64 = ((int64, int32), (int64, float32))
 _NARROWING = everywhere(((float16, int8), (int16, int8), (float32, float16)), *_FROM_INT64)
 _SUM, _DIFFERENCE = _rectified(operator.add), _rectified(operator.sub)
 
-add_relu = _binary("add_relu", "`relu(src0 + src1)`.", uniform(_SUM, _RECTIFIED))
-sub_relu = _binary("sub_relu", "`relu(src0 - src1)`.", uniform(_DIFFERENCE, _RECTIFIED))
+add_relu = _binary("add_relu", "`relu(src0 + src1)`.", uniform(_SUM, _RECTIFIED, accumulates=True))
+sub_relu = _binary("sub_relu", "`relu(src0 - src1)`.", uniform(_DIFFERENCE, _RECTIFIED, accumulates=True))
 add_relu_cast = _binary("add_relu_cast", "`relu(src0 + src1)`, narrowed.", _converting(_SUM, _NARROWING))
 sub_relu_cast = _binary(
     "sub_relu_cast", "`relu(src0 - src1)`, narrowed.", _converting(_DIFFERENCE, _NARROWING)

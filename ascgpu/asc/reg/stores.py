@@ -114,7 +114,7 @@ def _store_blocks(src: RegTensor, data_block_stride: Integer, mask: MaskReg, dst
     require(
         (stride != 0) | ~later,
         "operand-overlap",
-        "`data_block_stride` is 0, so the blocks would overwrite each other.",
+        "`data_block_stride` is 0, so the blocks would overwrite each other; make it at least 1.",
     )
 
     def emit(active: Expr | None) -> None:
