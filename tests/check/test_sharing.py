@@ -69,6 +69,11 @@ CASES = {
     "a tail": (TAIL, "put(x[5 * i :])", "put(x[5 * i :])", PAD),
     "a barrier": (RACE, EXCHANGE.format("settle()"), "settle", "asc.sync_all"),
     "a barrier of some": (RACE, EXCHANGE.format("asc.sync_all(flags, work, 3)"), ", 3", ""),
+    "every core zeroes the workspace": (
+        RACE,
+        "asc.duplicate(ub, 0, 32); settle(); put(x, 32); asc.sync_all(flags, work)",
+        *("put(x", "put(flags"),
+    ),
     "a second round": (
         RACE,
         "for t in range(n):\n  " + EXCHANGE.format("asc.sync_all()") + "; pass",

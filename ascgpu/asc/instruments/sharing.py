@@ -95,8 +95,8 @@ class Sharing(Instrument):
     def _judge(self, rows: ledger.Rows, lost: dict[int, int], launch: Team) -> None:
         sites = pieces.Sites(self.sites)
         is_use, incomplete = sites.is_use[rows["site"]], set(lost)
-        uses = pieces.contested_rows(pieces.with_addresses(rows[is_use], sites, launch.subcores), sites)
-        events, is_finished = rows[~is_use], True
+        uses, events = pieces.with_addresses(rows[is_use], sites, launch.subcores), rows[~is_use]
+        uses, is_finished = pieces.contested_rows(pieces.without_zeroing(uses, events, sites), sites), True
         if len(uses):
             for core, time in events[["core", "forgotten"]][events["forgotten"] > 0].tolist():
                 lost[core] = min(time, lost.get(core, time))

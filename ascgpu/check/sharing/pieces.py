@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .events import LINE, Event
+from ...chips import BLOCK
+from .events import LINE, Act, Event
 from .ledger import Rows
 from .recording import Use
 
@@ -56,6 +57,16 @@ def with_addresses(rows: Rows, sites: Sites, subcores: int) -> Rows:
     """Give each block's L1 a base of its own, below any real address."""
     rows["base"] -= sites.is_local[rows["site"]] * (rows["core"] // subcores + 1) * _L1_SPACING
     return rows
+
+
+def without_zeroing(uses: Rows, events: Rows, sites: Sites) -> Rows:
+    """Every core may clear a software barrier's workspace, so a write that starts in it is left out."""
+    numbers = [number for number, each in enumerate(sites.all) if each == Event(Act.SOFTWARE_BARRIER)]
+    barriers = events[np.isin(events["site"], numbers)]
+    for start, cores in set(zip(barriers["base"] + barriers["low"], barriers["runs"], strict=True)):
+        offset = uses["base"] + uses["low"] - start
+        uses = uses[(offset < 0) | (offset >= cores * BLOCK) | (sites.manner[uses["site"]] != WRITE)]
+    return uses
 
 
 def by_visit(rows: Rows) -> Rows:
