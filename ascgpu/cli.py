@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import argparse
+import os
 import runpy
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TextIO
 
 from . import chips, config
 from .alias import install_alias
@@ -62,6 +64,17 @@ def _run(options: argparse.Namespace) -> int:
     return 0
 
 
+def _print_if_possible(text: str, output: TextIO) -> None:
+    """Neither a narrow encoding nor a reader that has left, such as `head`, may change the exit status."""
+    if output.closed:
+        return
+    encoding = output.encoding or "utf-8"
+    try:
+        print(text.encode(encoding, "backslashreplace").decode(encoding), file=output, flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), output.fileno())  # or Python's last flush fails too
+
+
 def _profile(options: argparse.Namespace) -> int:
     from .profiling import profile, writable_page
 
@@ -80,9 +93,7 @@ def _profile(options: argparse.Namespace) -> int:
                 ending = f"The page is {page}"
             except ConfigError as error:
                 ending, status = f"No page was written: {error}", 2
-            encoding = output.encoding or "utf-8"
-            text = f"\n{launches}\n\n{ending}".encode(encoding, "backslashreplace").decode(encoding)
-            print(text, file=output, flush=True)
+            _print_if_possible(f"\n{launches}\n\n{ending}", output)
     return status
 
 

@@ -1,6 +1,7 @@
 """Every expected count is worked out by hand from the kernel's text."""
 
 import os
+import runpy
 import subprocess
 import sys
 from html.parser import HTMLParser
@@ -254,6 +255,31 @@ def test_each_side_of_a_mixed_kernel_counts_its_own_work(backend):
     assert [order.core for order in launch.orders] == ["cube 0", "vector 0"]
 
 
+def test_a_matmul_is_one_call_and_a_flag_between_cores_has_no_arrow(interpreted, tmp_path):
+    example = runpy.run_path(str(Path(__file__).parents[1] / "examples/kernels/matmul_leaky_relu.py"))
+
+    @asc.jit(kernel_type=asc.KernelType.MIX_AIC_1_2)
+    def hand_over():
+        if asc.ascend_is_aic():
+            asc.cross_core_set_flag(1, 2, asc.PipeID.PIPE_FIX)
+        else:
+            asc.cross_core_wait_flag(1)
+
+    with ascgpu.profile() as launches:
+        example["launch"](floats(16 * 8), floats(8 * 16), floats(16), floats(16 * 16), 16, 16, 8)
+        hand_over[1]()
+    assert work(launches[0].pipes["ALL"]) == (1, {"GM": 512 + 512 + 64}, {"GM": 1024})
+    assert "M" not in launches[0].pipes
+    assert "belong to no one pipe (iterate_all)" in str(launches)
+    last = [order.steps[-1] for order in launches[1].orders]
+    assert [(each.kind, each.pipe, each.released_by) for each in last] == [
+        ("set", "FIX", None),
+        ("wait", "S", None),
+    ]
+    launches.save(tmp_path / "page.html")
+    assert Page(tmp_path / "page.html").count("arrow") == 2  # those of the activation's two queues
+
+
 def test_bytes_that_are_given_out_again_count_for_each_buffer_apart(interpreted):
     @asc.jit
     def kernel():
@@ -429,6 +455,16 @@ def test_the_command_overwrites_nothing_but_a_profile(tmp_path):
     assert (status, output.splitlines()[0]) == (0, "it ran")
     assert "No kernel was launched" in output
     assert "No kernel was launched" in "".join(Page(tmp_path / "page.html").texts)
+
+
+def test_a_reader_that_has_left_changes_no_exit_status(tmp_path):
+    (tmp_path / "job.py").write_text("raise SystemExit(5)\n")
+    reader, writer = os.pipe()
+    os.close(reader)
+    arguments = [sys.executable, "-m", "ascgpu", "profile", "-o", tmp_path / "page.html", tmp_path / "job.py"]
+    result = subprocess.run(arguments, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (result.returncode, result.stderr, (tmp_path / "page.html").exists()) == (5, b"", True)
 
 
 def test_a_process_that_does_not_profile_imports_none_of_it(tmp_path):

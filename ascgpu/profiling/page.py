@@ -104,8 +104,8 @@ def _order(order: Order) -> Iterator[Markup]:
         tag("b", "The horizontal axis is order, not time"),
         ": a step is drawn as early as its pipe and its waits allow, and a box is as wide as its name. ",
         "● sets a flag (set_flag, enque, free_tensor), and its arrow leads to the ○ wait that it releases "
-        "(wait_flag, deque, alloc_tensor). Bars are barriers; a dotted line starts a block. Waits that the "
-        "compiler inserts are not drawn. Hover over a step for its source line.",
+        "(wait_flag, deque, alloc_tensor); upward ones are dashed. Bars are barriers, and a dotted line "
+        "starts a block. Waits that the compiler inserts are not drawn. Hover over a step for its line.",
         class_="hint",
     )
 

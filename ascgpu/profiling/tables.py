@@ -146,7 +146,7 @@ def balance(launch: Launch) -> Table:
             least, most = (pick(amounts, key=amounts.__getitem__) for pick in (min, max))
             if total := sum(amounts.values()):
                 least_on, most_on = ("all", "all") if amounts[least] == amounts[most] else (least, most)
-                mean = f"{total / len(cores):,.1f}".removesuffix(".0")
+                mean = f"{total / len(cores):,.2f}".removesuffix(".00")
                 evenness = _percent(total, amounts[most] * len(cores))
                 ends = f"{amounts[least]:,}", least_on, mean, f"{amounts[most]:,}", most_on
                 rows.append([side, name, *ends, evenness, Spread(amounts)])

@@ -29,7 +29,7 @@ _NOT_IN_REPEATS = (
     "brcb",
     "bilinear",
 )
-"""How the names begin of what moves or sorts blocks, and so has no mask and no lanes to fill."""
+"""How the names begin of what moves, sorts or mixes whole blocks, and so has no lanes to fill."""
 _SOURCES = ("`src`", "`src0`")
 
 
