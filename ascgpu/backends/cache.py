@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from typing import TypeVar
 
 from .. import config
 from ..drivers import Compiler
 
+MAX_BYTES = 1 << 28
+SWEEP_EVERY = 32
+"""About one new entry in so many has the directory measured."""
 _DIGEST_BYTES = sha256().digest_size
+_T = TypeVar("_T")
 
 
 def directory() -> Path | None:
@@ -27,24 +33,38 @@ def directory() -> Path | None:
     return path if private else None
 
 
-def compile_once(compiler: Compiler, source: str) -> bytes:
+def compile_once(compiler: Compiler, source: str, load: Callable[[bytes], _T]) -> _T:
+    """Only what has been loaded is kept, so that a broken compiler leaves nothing behind."""
     key = sha256(f"{compiler.identity}\0{source}".encode(errors="surrogateescape"))
     folder = directory()
     if folder is None:
-        return compiler.compile(source)
-    path = folder / key.hexdigest()
+        return load(compiler.compile(source))
+    path, entry = folder / key.hexdigest(), b""
 
     def digest(binary: bytes) -> bytes:
         return sha256(key.digest() + binary).digest()
 
     with suppress(OSError):
         entry = path.read_bytes()
-        if entry[:_DIGEST_BYTES] == digest(entry[_DIGEST_BYTES:]):
-            return entry[_DIGEST_BYTES:]
-    binary = compiler.compile(source)
+        os.utime(path)
+    if entry[:_DIGEST_BYTES] == digest(entry[_DIGEST_BYTES:]):
+        return load(entry[_DIGEST_BYTES:])
+    loaded = load(binary := compiler.compile(source))
     with suppress(OSError):
         _write_atomically(path, digest(binary) + binary)
-    return binary
+        if key.digest()[0] % SWEEP_EVERY == 0:
+            _evict(folder)
+    return loaded
+
+
+def _evict(folder: Path) -> None:
+    """The least recently used go first. Other files are left alone."""
+    entries = [(each.stat(), each) for each in folder.glob("[0-9a-f]" * 2 * _DIGEST_BYTES)]
+    kept = 0
+    for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):
+        kept += status.st_size
+        if kept > MAX_BYTES:
+            path.unlink(missing_ok=True)
 
 
 def _write_atomically(path: Path, content: bytes) -> None:

@@ -33,13 +33,13 @@ class Compiled(Backend):
 
     def prepare(self, program: Program) -> Executable:
         source = render(program, self.dialect)
-        return _Kernel(self, source, self.driver.load(compile_once(self.compiler, source.text)))
+        return _Kernel(self, source, compile_once(self.compiler, source.text, self.driver.load))
 
     def prepare_sweep(self, sweep: Sweep) -> Step:
         schedule = SCHEDULES[self.dialect.suffix](sweep)
         key = sweep.form, schedule.variant
         if key not in self._sweeps:
-            self._sweeps[key] = self.driver.load(compile_once(self.compiler, schedule.source()))
+            self._sweeps[key] = compile_once(self.compiler, schedule.source(), self.driver.load)
         entry, launch = self._sweeps[key], self.driver.launch
         geometry, slots, threads = schedule.geometry(self.driver.width)
         fixed, pack = schedule.arguments(geometry), struct.Struct(f"={len(sweep.elements)}Q").pack

@@ -41,6 +41,8 @@ class HostCompiler(Compiler):
                 result = subprocess.run(
                     command, input=source, capture_output=True, text=True, errors="replace"
                 )
+                if result.returncode < 0:
+                    raise BackendError(f"{self.command[0]} was killed by signal {-result.returncode}")
                 if result.returncode:
                     raise BackendError(f"{self.command[0]} failed:\n{result.stderr[-2000:]}".strip())
                 return output.read_bytes()

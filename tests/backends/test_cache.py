@@ -18,6 +18,10 @@ class Counting(Compiler):
         return f"{self.identity} built {source}".encode()
 
 
+def build(compiler, source):
+    return cache.compile_once(compiler, source, bytes)
+
+
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("ASCGPU_CACHE_DIR", str(tmp_path / "缓存 cache"))
@@ -27,7 +31,7 @@ def folder(tmp_path, monkeypatch):
 def test_entries_are_private_and_keyed_on_source_and_compiler(folder):
     compilers = Counting(), Counting("two")
     for _ in range(2):
-        built = [cache.compile_once(compiler, source) for compiler in compilers for source in "ab"]
+        built = [build(compiler, source) for compiler in compilers for source in "ab"]
         assert built == [b"one built a", b"one built b", b"two built a", b"two built b"]
     assert [each.calls for each in compilers] == [2, 2]
     assert [path.stat().st_mode & 0o077 for path in (folder, *folder.iterdir())] == [0] * 5
@@ -45,18 +49,32 @@ def test_the_host_compilers_identity_covers_its_options_and_the_cpu(monkeypatch)
 @pytest.mark.parametrize("damage", [lambda data: data[:-1], lambda data: b"", lambda data: data[:-1] + b"?"])
 def test_a_damaged_entry_is_rebuilt(folder, damage):
     compiler = Counting()
-    cache.compile_once(compiler, "a")
+    build(compiler, "a")
     (entry,) = folder.iterdir()
     entry.write_bytes(damage(entry.read_bytes()))
-    assert [cache.compile_once(compiler, "a") for _ in range(2)] == [b"one built a"] * 2
+    assert [build(compiler, "a") for _ in range(2)] == [b"one built a"] * 2
     assert compiler.calls == 2
+
+
+def test_the_least_recently_used_entries_are_evicted(folder, monkeypatch):
+    compiler = Counting()
+    for source in "abc":
+        build(compiler, source)
+    (folder / "notes.txt").write_bytes(bytes(1000))
+    for path in folder.iterdir():
+        os.utime(path, (0, 0))
+    monkeypatch.setattr(cache, "MAX_BYTES", 2 * len(bytes(32) + b"one built a"))
+    monkeypatch.setattr(cache, "SWEEP_EVERY", 1)
+    for source in "bdbd":
+        build(compiler, source)
+    assert (compiler.calls, len(list(folder.iterdir())), (folder / "notes.txt").exists()) == (4, 3, True)
 
 
 def test_a_directory_that_others_can_write_is_not_used(folder):
     compiler = Counting()
-    cache.compile_once(compiler, "a")
+    build(compiler, "a")
     folder.chmod(0o777)
-    assert cache.compile_once(compiler, "a") == b"one built a"
+    assert build(compiler, "a") == b"one built a"
     assert compiler.calls == 2
 
 
@@ -66,7 +84,7 @@ def test_a_home_that_cannot_be_written_costs_only_a_compile(tmp_path, monkeypatc
     for name in ("ASCGPU_CACHE_DIR", "XDG_CACHE_HOME"):
         monkeypatch.delenv(name, raising=False)
     assert cache.directory() is None
-    assert cache.compile_once(Counting(), "a") == b"one built a"
+    assert build(Counting(), "a") == b"one built a"
 
 
 def test_a_failed_write_leaves_nothing_behind(folder, monkeypatch):
@@ -74,7 +92,7 @@ def test_a_failed_write_leaves_nothing_behind(folder, monkeypatch):
         raise OSError("No space left on device")
 
     monkeypatch.setattr(Path, "replace", full_disk)
-    assert cache.compile_once(Counting(), "a") == b"one built a"
+    assert build(Counting(), "a") == b"one built a"
     assert list(folder.iterdir()) == []
 
 
