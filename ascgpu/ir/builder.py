@@ -36,8 +36,8 @@ class Builder:
         self.size = 0
         self.depth = 0
         """How many calls are being traced into."""
-        self.unrolled: list[int] = []
-        """Which turn each unrolled loop around here is at."""
+        self.unrolled: list[range] = []
+        """The turns that each unrolled loop around here has left."""
 
     @contextmanager
     def active(self) -> Iterator[Builder]:
@@ -55,6 +55,11 @@ class Builder:
             yield self.body
         finally:
             self.body = outer
+
+    def grow(self, still_to_come: int = 0) -> None:
+        self.size += 1
+        if self.size + still_to_come > MAX_STATEMENTS:
+            raise CompileError(f"The kernel grows past {MAX_STATEMENTS} statements; unroll less of it.")
 
     def get(self, key: Key) -> Any:
         value = lookup(self.state, key)
@@ -80,9 +85,7 @@ def is_tracing() -> bool:
 
 def emit(statement: Statement) -> None:
     builder = current()
-    builder.size += 1
-    if builder.size > MAX_STATEMENTS:
-        raise CompileError(f"The kernel grows past {MAX_STATEMENTS} statements; unroll less of it.")
+    builder.grow()
     if builder.reachable:
         builder.body.append(statement)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Sequence
+from math import prod
 from types import FunctionType
 from typing import Any
 
@@ -50,6 +51,7 @@ class Frame(Expressions):
         for statement in body:
             if self.builder.reachable:
                 with self.at(statement):
+                    self.builder.grow()  # it may emit nothing, and still take time
                     getattr(self, f"_{type(statement).__name__}")(statement)
 
     def _set_local(self, name: str, value: Any) -> None:
@@ -152,9 +154,11 @@ class Frame(Expressions):
         if isinstance(sequence, Range):
             _count(sequence, turn, node.target.id if isinstance(node.target, ast.Name) else "i")
             return
+        items = items_of(sequence)
+        self.builder.grow(len(items) * prod(map(len, self.builder.unrolled)))
         with control.block() as end:
-            for number, item in enumerate(items_of(sequence)):
-                self.builder.unrolled.append(number)
+            for number, item in enumerate(items):
+                self.builder.unrolled.append(range(number, len(items)))
                 turn(item, end)
                 self.builder.unrolled.pop()
 
