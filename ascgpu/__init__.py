@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 from .alias import install_alias
 from .config import configure
-from .errors import AclError, BackendError, CompileError, ConfigError, Error, KernelError, KernelWarning
+from .errors import (
+    AclError,
+    AclWarning,
+    BackendError,
+    CompileError,
+    ConfigError,
+    Error,
+    KernelError,
+    KernelWarning,
+)
 
 if TYPE_CHECKING:
     from . import acl, asc, ops, testing
@@ -16,6 +25,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AclError",
+    "AclWarning",
     "BackendError",
     "CompileError",
     "ConfigError",

@@ -57,6 +57,7 @@ KINDS = {
     "output-unwritten": Severity.WARNING,
     "param-overflow": Severity.ERROR,
     "param-range": Severity.ERROR,
+    "partly-checked": Severity.WARNING,
     "print-overflow": Severity.WARNING,
     "queue-empty": Severity.FATAL,
     "queue-exhausted": Severity.FATAL,

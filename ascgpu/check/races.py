@@ -15,12 +15,13 @@ from ..ir.arithmetic import const
 from ..ir.builder import Builder, Cell, current, emit, let
 from ..ir.control import branch
 from ..ir.expr import Expr, Input
-from ..ir.statements import Instruction, Map, Note, Statement, descend, shape_of
+from ..ir.rewrite import rebuilt
+from ..ir.statements import If, Instruction, Map, Note, Statement, descend, outermost, shape_of
 from .findings import bytes_of
 from .footprints import Footprint, footprint
 from .hazards import Operand, Rules, explain_race, kinds_of, race_kind
 from .history import EVERY_PIPE, NO_PIPE, WIDTH, History
-from .ordering import ALL, PIPES, VECTOR_FUNCTION, Channel, HandOver, MemoryBarrier
+from .ordering import ALL, PIPES, VECTOR_FUNCTION, ClockRows, HandOver, MemoryBarrier
 from .require import report
 from .stretches import Stretches, is_stretch
 
@@ -59,20 +60,11 @@ def find_races(body: list[Statement], setting: Setting) -> list[Statement]:
     return finder.instrumented(body) if finder.numbers or finder.has_vector_functions else body
 
 
-def _outermost(body: list[Statement]) -> Iterator[Instruction]:
-    for statement in body:
-        if isinstance(statement, Instruction):
-            yield statement
-        else:
-            for nested in statement.bodies.values():
-                yield from _outermost(nested)
-
-
 def _uses(instruction: Instruction, memories: Collection[Memory]) -> Iterator[_Use]:
     """A vector function's operands are those of the instructions in it."""
     if instruction.pipe not in PIPES:
         return
-    for call in _outermost(instruction.body) if instruction.name == VECTOR_FUNCTION else [instruction]:
+    for call in outermost(instruction.body) if instruction.name == VECTOR_FUNCTION else [instruction]:
         for statement in descend(call.body):
             atomic = isinstance(statement, Map) and statement.atomic
             for writes, accesses in ((False, statement.reads), (True, statement.writes)):
@@ -83,6 +75,10 @@ def _uses(instruction: Instruction, memories: Collection[Memory]) -> Iterator[_U
                         yield _Use(Operand(call, call.location, name, *details), statement, access)
 
 
+def is_race_check(statement: Statement) -> bool:
+    return isinstance(statement, If) and statement.condition is LOOKING
+
+
 def _when_looking(action: Callable[[], object]) -> None:
     branch(LOOKING, action, rare=True)
 
@@ -90,7 +86,7 @@ def _when_looking(action: Callable[[], object]) -> None:
 class _Finder:
     def __init__(self, body: list[Statement], setting: Setting) -> None:
         self.setting, rules = setting, setting.rules
-        self.uses = {each: list(_uses(each, setting.memories)) for each in _outermost(body)}
+        self.uses = {each: list(_uses(each, setting.memories)) for each in outermost(body)}
         self.has_vector_functions = any(each.name == VECTOR_FUNCTION for each in self.uses)
         everything = dict.fromkeys(use.operand for uses in self.uses.values() for use in uses)
         kinds = {(each.memory, each.kind): each for each in everything}.values()
@@ -105,34 +101,22 @@ class _Finder:
         )
         self.numbers = {operand: number for number, operand in enumerate(self.operands)}
         self._rivals_by_kind: dict[tuple[Memory, int], _Rivals] = {}
-        self.rows: dict[str | Channel, int] = {pipe: row for row, pipe in (*enumerate(PIPES), (0, ALL))}
-        clocks = WIDTH
-        for note in descend(body):
-            for end in note.what if isinstance(note, Note) and isinstance(note.what, HandOver) else ():
-                if isinstance(end, Channel) and end not in self.rows:
-                    self.rows[end], clocks = clocks, clocks + end.flags
+        self.rows = ClockRows(body, WIDTH)
         pipes = sorted({PIPES.index(each.pipe) for each in self.operands})
-        self.history = History(len(self.operands), clocks, setting.subcores, pipes)
+        self.history = History(len(self.operands), self.rows.count, setting.subcores, pipes)
 
     def instrumented(self, body: list[Statement]) -> list[Statement]:
         with Builder().active() as builder:
             self.time = Cell("time", int64)
             _when_looking(self.history.clear)
-            builder.body.extend(self._rebuilt(body, self._outside_instructions))
+            builder.body.extend(rebuilt(body, self._outside_instructions))
         return builder.body
-
-    def _rebuilt(self, body: list[Statement], handle: Callable[[Statement], None]) -> list[Statement]:
-        with current().nested() as rebuilt:
-            for statement in body:
-                current().size = 0  # the limit is on what the user unrolls
-                handle(statement)
-        return rebuilt
 
     def _outside_instructions(self, statement: Statement) -> None:
         if isinstance(statement, Instruction):
             emit(self._instruction(statement))
         else:
-            emit(statement.with_bodies(partial(self._rebuilt, handle=self._outside_instructions)))
+            emit(statement.with_bodies(partial(rebuilt, handle=self._outside_instructions)))
 
     def _instruction(self, instruction: Instruction) -> Statement:
         in_function = instruction.name == VECTOR_FUNCTION
@@ -153,11 +137,7 @@ class _Finder:
         def handle(statement: Statement) -> None:
             if isinstance(statement, Note):
                 self._act_on(statement, now, stretches)
-            emit(
-                statement.with_bodies(partial(self._rebuilt, handle=handle))
-                if statement.bodies
-                else statement
-            )
+            emit(statement.with_bodies(partial(rebuilt, handle=handle)) if statement.bodies else statement)
             # After the statement, so that a stray access is reported as that.
             if here := by_statement.get(statement):
                 _when_looking(lambda: list(map(look_at, here)))
@@ -168,7 +148,7 @@ class _Finder:
             stretches = Stretches([each[:2] for each in small], partial(self._visit, now))
             if instruction.pipe == ALL:
                 self._hand_over(HandOver(ALL, "S"), ZERO, now)
-            body += self._rebuilt(instruction.body, handle)
+            body += rebuilt(instruction.body, handle)
             if small:
                 _when_looking(stretches.finish)
         return replace(instruction, body=body)
@@ -182,9 +162,7 @@ class _Finder:
     def _hand_over(self, step: HandOver, flag: Expr, now: Expr) -> None:
         if not self.operands or (step == ("V", "V") and self.setting.rules.orders_vector_pipe):
             return
-        source, target = (
-            self.rows[end] + (flag & end.flags - 1 if isinstance(end, Channel) else ZERO) for end in step
-        )
+        source, target = (self.rows.of(end, flag) for end in step)
         pipe = (
             EVERY_PIPE
             if step.source == ALL

@@ -20,6 +20,7 @@ from ..ir.arithmetic import Arbitrary, any_of, cast, const
 from ..ir.builder import Builder, current, emit, let, reduce, store
 from ..ir.control import branch, choose
 from ..ir.expr import Expr, Input, Var, known, walk
+from ..ir.rewrite import rebuilt
 from ..ir.statements import (
     GROUP,
     Assign,
@@ -38,7 +39,7 @@ from ..ir.statements import (
 from .findings import bytes_of
 from .ordering import VECTOR_FUNCTION
 from .planes import Output, Plane, Planes, Trail, in_any_lane
-from .races import LOOKING
+from .races import is_race_check
 from .require import report
 from .shadows import Shadows, shadow_type, spread
 
@@ -65,13 +66,9 @@ def follow_undefined(
     return Followed(replace(program, body=builder.body), planes.outputs, trail)
 
 
-def _is_race_check(statement: Statement) -> bool:
-    return isinstance(statement, If) and statement.condition is LOOKING
-
-
 def _own_statements(body: list[Statement]) -> Iterator[Statement]:
     for statement in body:
-        if not _is_race_check(statement):
+        if not is_race_check(statement):
             yield statement
             for nested in statement.bodies.values():
                 yield from _own_statements(nested)
@@ -124,19 +121,18 @@ class _Pass:
         """A branch has no line of its own, so it is given that of a load that it depends on."""
 
     def body(self, body: list[Statement]) -> list[Statement]:
+        return rebuilt(body, self._visit)
+
+    def _visit(self, statement: Statement) -> None:
         builder = current()
-        with builder.nested() as rebuilt:
-            for statement in body:
-                builder.size = 0  # the limit is on what the user unrolls
-                outer = self._instruction, builder.location, builder.pipe
-                if isinstance(statement, Instruction):
-                    self._instruction, builder.pipe = statement, statement.pipe
-                    self._latest = builder.location = statement.location
-                self._before(statement)
-                goes_in = statement.bodies and not _is_race_check(statement)
-                emit(statement.with_bodies(self.body) if goes_in else statement)
-                self._instruction, builder.location, builder.pipe = outer
-        return rebuilt
+        outer = self._instruction, builder.location, builder.pipe
+        if isinstance(statement, Instruction):
+            self._instruction, builder.pipe = statement, statement.pipe
+            self._latest = builder.location = statement.location
+        self._before(statement)
+        goes_in = statement.bodies and not is_race_check(statement)
+        emit(statement.with_bodies(self.body) if goes_in else statement)
+        self._instruction, builder.location, builder.pipe = outer
 
     def _before(self, statement: Statement) -> None:
         """A twin goes first, because a statement may overwrite the values that it looks at."""

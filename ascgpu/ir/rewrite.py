@@ -7,31 +7,37 @@ from dataclasses import replace
 from typing import Any
 
 from .access import Access, Load
-from .builder import Builder
+from .builder import Builder, current
 from .expr import Apply, Expr, walk
 from .statements import Assign, Instruction, Map, Program, Reduce, Statement, Store
+
+
+def rebuilt(body: list[Statement], handle: Callable[[Statement], None]) -> list[Statement]:
+    """What `handle` emits for each statement."""
+    builder = current()
+    with builder.nested() as statements:
+        for statement in body:
+            builder.size = 0  # the limit is on what the user unrolls, not on what passes add
+            handle(statement)
+    return statements
 
 
 def transform(program: Program, handle: Callable[[Statement], None]) -> Program:
     """Replace each statement that has no body by what `handle` emits for it."""
     builder = Builder()
 
-    def rebuild(body: list[Statement]) -> list[Statement]:
-        with builder.nested() as rebuilt:
-            for statement in body:
-                outer = builder.location, builder.pipe
-                if isinstance(statement, Instruction):
-                    builder.location, builder.pipe = statement.location, statement.pipe
-                if statement.bodies:
-                    rebuilt.append(statement.with_bodies(rebuild))
-                else:
-                    builder.size = 0  # the limit is on what the user unrolls, not on what passes add
-                    handle(statement)
-                builder.location, builder.pipe = outer
-        return rebuilt
+    def visit(statement: Statement) -> None:
+        outer = builder.location, builder.pipe
+        if isinstance(statement, Instruction):
+            builder.location, builder.pipe = statement.location, statement.pipe
+        if statement.bodies:
+            builder.body.append(statement.with_bodies(lambda body: rebuilt(body, visit)))
+        else:
+            handle(statement)
+        builder.location, builder.pipe = outer
 
     with builder.active():
-        return replace(program, body=rebuild(program.body))
+        return replace(program, body=rebuilt(program.body, visit))
 
 
 class Substitution:
@@ -62,11 +68,11 @@ class Substitution:
         if isinstance(node, Load):
             return self._load(node.access.with_lane_parts(self.expression))
         if isinstance(node, Apply):
-            rebuilt = Apply(node.op, tuple(map(self.expression, node.arguments)), node.dtype)
-            changed = self._apply(rebuilt)
-            if changed is rebuilt:
-                return rebuilt
-            self._done |= {each: each for each in walk(rebuilt.arguments)}
+            applied = Apply(node.op, tuple(map(self.expression, node.arguments)), node.dtype)
+            changed = self._apply(applied)
+            if changed is applied:
+                return applied
+            self._done |= {each: each for each in walk(applied.arguments)}
             return self.expression(changed)
         return node
 

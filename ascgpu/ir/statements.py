@@ -297,6 +297,16 @@ def descend(body: Iterable[Statement]) -> Iterator[Statement]:
             yield from descend(nested)
 
 
+def outermost(body: Iterable[Statement]) -> Iterator[Instruction]:
+    """The instructions that are not inside another."""
+    for statement in body:
+        if isinstance(statement, Instruction):
+            yield statement
+        else:
+            for nested in statement.bodies.values():
+                yield from outermost(nested)
+
+
 @dataclass(frozen=True, eq=False)
 class Program:
     name: str

@@ -475,10 +475,7 @@ def test_a_leak_is_put_down_to_its_allocation(interpreted, tmp_path):
     assert [each.lineno for each in findings_of(tmp_path, body)] == [FIRST_LINE + 2]
 
 
-def test_a_deadlock_says_what_every_core_waits_for(backend, tmp_path, request):
-    if backend == "numpy":
-        reason = "the interpreter halts blocks above the first that reports, even when all are stuck"
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+def test_a_deadlock_says_what_every_core_waits_for(backend, tmp_path):
     body = "i = asc.get_block_idx()\nif i == 4:\n    hear(7)\nhear(i % 7 if i > 29 else 0)"
     (found,) = findings_of(tmp_path, body, **VECTORS | {"blocks": 40})
     heading, *groups, rest = found.message.splitlines()[1:]

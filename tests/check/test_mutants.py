@@ -7,11 +7,13 @@ A mutant that passes must pass an independent check of every byte too.
 import ast
 import runpy
 import sys
-from contextlib import contextmanager
+import warnings
+from contextlib import contextmanager, suppress
 
 import pytest
 
 import ascgpu
+from ascgpu import acl
 from ascgpu.asc.assembly import Assembler
 from ascgpu.asc.frontend.statements import Frame
 from ascgpu.check import ordering
@@ -68,6 +70,9 @@ def outcome(path, check="on"):
         return finding.kind
     except (ascgpu.CompileError, race_oracle.Race) as error:
         return type(error).__name__
+    finally:
+        with suppress(ascgpu.AclError), warnings.catch_warnings(action="ignore"):
+            acl.aclFinalize()  # which an example that has failed has not reached
     return None
 
 

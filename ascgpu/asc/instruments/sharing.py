@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from ...check.races import LOOKING
+from ...check.races import is_race_check
 from ...check.sharing import ledger, pieces
 from ...check.sharing.events import Event
 from ...check.sharing.faults import Fault
@@ -21,7 +21,7 @@ from ...ir.access import GLOBAL, Access, Memory
 from ...ir.arithmetic import cast, minimum, where
 from ...ir.dataflow import written_bases
 from ...ir.expr import SLOT, SLOTS, SUBCORE, Expr, Input
-from ...ir.statements import If, Statement, descend
+from ...ir.statements import Statement, descend
 from ..areas import ADDRESSES
 from ..core import Core
 from ..parameters import Parameters
@@ -50,7 +50,7 @@ class Sharing(Instrument):
         if core.side == "cube" and subcores > 1:
             self.memories.add(core.memories["L1"])
         self.writes_anywhere |= ADDRESSES.base in written_bases(body)
-        orders_pipes = any(isinstance(each, If) and each.condition is LOOKING for each in descend(body))
+        orders_pipes = any(map(is_race_check, descend(body)))
         store_pipe = ("FIX" if core.side == "cube" else "MTE3") if orders_pipes else None
         column, number = (cast(each, int64) * subcores + cast(SUBCORE, int64) for each in (SLOT, core.block))
         place = ledger.Place(LEDGER, cast(SLOTS, int64) * subcores, CAPACITY, column, number)

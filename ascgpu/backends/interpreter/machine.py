@@ -264,7 +264,7 @@ def _repeat(head: int, run: _Run, group: Group) -> int | None:
     if run.turns % _FAIR_TURNS == 0 and (run.ready or run.postponed):
         run.postponed.append((head, group))
         return None
-    if run.lowest_fault is None:
+    if run.lowest_fault is None or run.stuck:  # a deadlock lists every core
         return head
     goes_on = group.spread(group.values[run.program.rank]) <= run.lowest_fault
     if goes_on.any():

@@ -13,10 +13,11 @@ from ...dtypes import int64
 from ...errors import Location
 from ...ir.access import GLOBAL, ONE, ZERO, Access, Memory, has_lanes
 from ...ir.arithmetic import cast, where
-from ...ir.builder import Builder, Cell, current, emit, let
+from ...ir.builder import Builder, Cell, emit, let
 from ...ir.control import branch, count
 from ...ir.expr import Expr, known
-from ...ir.statements import Assign, Instruction, Map, Note, Statement, descend, shape_of
+from ...ir.rewrite import rebuilt
+from ...ir.statements import Assign, Instruction, Map, Note, Statement, descend, outermost, shape_of
 from ..footprints import footprint, is_regular
 from ..ordering import ALL, HandOver
 from .events import Act, Event
@@ -63,15 +64,6 @@ def record(body: list[Statement], side: Side, sites: list[Use | Event]) -> list[
     return _Recorder(body, side, sites).instrumented()
 
 
-def _outermost(body: list[Statement]) -> Iterator[Instruction]:
-    for statement in body:
-        if isinstance(statement, Instruction):
-            yield statement
-        else:
-            for nested in statement.bodies.values():
-                yield from _outermost(nested)
-
-
 def _events(body: list[Statement]) -> list[tuple[Note, Event]]:
     notes = (each for each in descend(body) if isinstance(each, Note))
     return [(each, each.what) for each in notes if isinstance(each.what, Event)]
@@ -95,7 +87,7 @@ class _Recorder:
     def __init__(self, body: list[Statement], side: Side, sites: list[Use | Event]) -> None:
         self.body, self.side, first = body, side, len(sites)
         self.actions: dict[Statement, list[Callable[[], None]]] = {}
-        uses = [each for call in _outermost(body) for each in _uses(call, side)]
+        uses = [each for call in outermost(body) for each in _uses(call, side)]
         self.has_scalars = any(use.is_scalar for *_, use in uses)
         for statement, access, use in uses:
             visit = partial(self._access, len(sites), use, access, shape_of(statement))
@@ -118,7 +110,7 @@ class _Recorder:
             self._tick()
             if self.clocks:
                 self.clocks.start()
-            builder.body.extend(self._rebuilt(self.body))
+            builder.body.extend(rebuilt(self.body, self._visit))
             self.ledger.end()
         return builder.body
 
@@ -127,21 +119,17 @@ class _Recorder:
         self.time.set(now)
         return now
 
-    def _rebuilt(self, body: list[Statement]) -> list[Statement]:
-        with current().nested() as rebuilt:
-            for statement in body:
-                current().size = 0  # the limit is on what the user unrolls
-                emit(statement.with_bodies(self._rebuilt) if statement.bodies else statement)
-                if isinstance(statement, Assign) and statement.target is self.side.block:
-                    self.ledger.begin(*self.side.place)
-                # After the statement, so that a stray access is reported as that.
-                for action in self.actions.get(statement, ()):
-                    action()
-                if self.clocks and isinstance(statement, Instruction):
-                    self.clocks.after(statement, self._tick)
-                elif self.clocks and isinstance(statement, Note) and isinstance(statement.what, HandOver):
-                    self.clocks.hand_over(statement.what, statement.values, self._tick)
-        return rebuilt
+    def _visit(self, statement: Statement) -> None:
+        emit(statement.with_bodies(partial(rebuilt, handle=self._visit)) if statement.bodies else statement)
+        if isinstance(statement, Assign) and statement.target is self.side.block:
+            self.ledger.begin(*self.side.place)
+        # After the statement, so that a stray access is reported as that.
+        for action in self.actions.get(statement, ()):
+            action()
+        if self.clocks and isinstance(statement, Instruction):
+            self.clocks.after(statement, self._tick)
+        elif self.clocks and isinstance(statement, Note) and isinstance(statement.what, HandOver):
+            self.clocks.hand_over(statement.what, statement.values, self._tick)
 
     def _event(self, site: int, event: Event, offset: Expr, base: Expr, cores: Expr) -> None:
         """In its row `runs` is `cores`, and `groups` how many ticks back the stores that it covers end."""

@@ -10,8 +10,8 @@ from ...ir.arithmetic import cast, maximum, where
 from ...ir.builder import Cell, load, store
 from ...ir.expr import SUBCORE, Expr
 from ...ir.procedures import procedure
-from ...ir.statements import Instruction, Note, Statement, descend
-from ..ordering import ALL, PIPES, Channel, HandOver
+from ...ir.statements import Instruction, Statement, descend
+from ..ordering import ALL, PIPES, ClockRows, HandOver
 
 
 class StoreClocks:
@@ -19,14 +19,9 @@ class StoreClocks:
 
     def __init__(self, body: list[Statement], store_pipe: str, subcores: int) -> None:
         self._store_pipe = store_pipe
-        self._rows: dict[str | Channel, int] = {pipe: row for row, pipe in (*enumerate(PIPES), (0, ALL))}
-        self._size = len(PIPES)
-        for note in descend(body):
-            for end in note.what if isinstance(note, Note) and isinstance(note.what, HandOver) else ():
-                if isinstance(end, Channel) and end not in self._rows:
-                    self._rows[end], self._size = self._size, self._size + end.flags
-        self._memory = Memory("store_clocks", Scope.SLOT, self._size * int64.size, subcores)
-        self._clear = procedure(lambda: store([self._size], (self._at(ZERO, ONE), ZERO)))
+        self._rows = ClockRows(body, len(PIPES))
+        self._memory = Memory("store_clocks", Scope.SLOT, self._rows.count * int64.size, subcores)
+        self._clear = procedure(lambda: store([self._rows.count], (self._at(ZERO, ONE), ZERO)))
         self._raise = procedure(self._raised)
 
     def start(self) -> None:
@@ -34,10 +29,7 @@ class StoreClocks:
         self._clear()
 
     def hand_over(self, step: HandOver, values: Sequence[Expr], tick: Callable[[], Expr]) -> None:
-        source, target = (
-            self._rows[end] + (values[0] & end.flags - 1 if isinstance(end, Channel) else ZERO)
-            for end in step
-        )
+        source, target = (self._rows.of(end, *values) for end in step)
         self._raise(source, target, tick() if step.source in (ALL, self._store_pipe) else 0)
 
     def after(self, call: Instruction, tick: Callable[[], Expr]) -> None:
@@ -54,7 +46,7 @@ class StoreClocks:
         """How many ticks ago the last time was whose stores a pipe knows to be done; 0 if it knows of all."""
         if pipe in (ALL, self._store_pipe):
             return ZERO
-        done = self._raise(self._rows[pipe], self._rows[pipe], 0)
+        done = self._raise(self._rows.of(pipe), self._rows.of(pipe), 0)
         return where(done > self.latest.get(), ZERO, now - done + 1) * cast(self.latest.get() > 0, int64)
 
     def _at(self, row: Expr, *strides: Expr) -> Access:

@@ -8,10 +8,12 @@ from functools import partial
 from typing import NamedTuple
 
 from ....check.ordering import ALL, VECTOR_FUNCTION, Channel, HandOver
+from ....check.races import is_race_check
 from ....ir.access import GLOBAL, ZERO, Memory
 from ....ir.arithmetic import minimum
 from ....ir.builder import Builder, current, emit, load, store
 from ....ir.expr import Expr, known
+from ....ir.rewrite import rebuilt
 from ....ir.statements import (
     Instruction,
     Loop,
@@ -26,7 +28,7 @@ from ...layout import Placed
 from .lane_use import RegisterUse, is_high_level
 from .ledger import Ledger
 from .occupancy import Occupancy
-from .work import Site, count_work, is_race_check, rebuilt, touches_memory
+from .work import Site, count_work, touches_memory
 
 STEPS = 400
 """How many of its first steps a core keeps in order."""

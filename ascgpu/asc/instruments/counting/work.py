@@ -11,14 +11,15 @@ from functools import partial, reduce
 from operator import or_
 from typing import NamedTuple
 
-from ....check.races import LOOKING
+from ....check.races import is_race_check
 from ....dtypes import int64
 from ....errors import Location
 from ....ir.access import GLOBAL, ONE, Access, Memory
 from ....ir.arithmetic import cast, minimum, where
 from ....ir.builder import current, emit, let
 from ....ir.expr import Expr, Value
-from ....ir.statements import If, Instruction, Loop, Map, Note, Product, Reduce, Statement, Suspend, shape_of
+from ....ir.rewrite import rebuilt
+from ....ir.statements import Instruction, Loop, Map, Note, Product, Reduce, Statement, Suspend, shape_of
 from .lane_use import RepeatUse
 from .ledger import axes_of, lanes_of
 from .occupancy import Occupancy, Passes
@@ -116,18 +117,6 @@ def count_work(
     for operand, sheet in sheets.items():
         ledger.add({key_of(operand): sheet.total()})
     ledger.add({(site, name): lanes for name, lanes in repeats.result().items()})
-
-
-def rebuilt(body: list[Statement], handle: Callable[[Statement], None]) -> list[Statement]:
-    with current().nested() as statements:
-        for statement in body:
-            current().size = 0  # the limit is on what the user unrolls
-            handle(statement)
-    return statements
-
-
-def is_race_check(statement: Statement) -> bool:
-    return isinstance(statement, If) and statement.condition is LOOKING
 
 
 def _is_work(statement: Statement) -> bool:
