@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from ascgpu.check.kinds import KINDS
 from tests.support.kernels import load_module
 
+pytestmark = pytest.mark.filterwarnings("error:device-leak")
 ROOT = Path(__file__).parents[1]
 EXAMPLES = sorted(path for path in (ROOT / "examples").rglob("*.py") if path.parent.name != "models")
 PAGES = [
@@ -29,3 +31,10 @@ def test_the_code_of_a_page_runs(backend, path, tmp_path):
     source = "\n".join(re.findall(r"```python\n(.*?)```", path.read_text(), re.DOTALL))
     assert "assert " in source
     load_module(tmp_path, source)
+
+
+def test_the_manual_has_a_row_for_each_kind():
+    rows = re.findall(
+        r"^\| `([a-z-]+)` \|", (ROOT / "docs" / "checks.md").read_text(encoding="utf-8"), re.MULTILINE
+    )
+    assert set(KINDS) < set(rows)
