@@ -19,6 +19,9 @@ _CHOICES = {
     "check": ("on", "full", "warn", "off"),
 }
 _VARIABLES = {name: f"ASCGPU_{name.upper()}" for name in _CHOICES}
+# `os.environ.get` goes by way of an exception where a variable is unset, and each launch would pay three.
+_ENVIRONMENT: dict[Any, Any] = vars(os.environ)["_data"]
+_BACKEND, _CHIP, _CHECK = map(os.environ.encodekey, _VARIABLES.values())
 _overrides: dict[str, str] = {}
 profiles: list[list[Any]] = []
 """While there is one, each launch adds its counts to it."""
@@ -46,12 +49,12 @@ def configure(
 
 def requested() -> Settings:
     """The settings asked for; the backend may still be `auto`."""
-    return _parse(*[_overrides.get(name) or os.environ.get(key, "") for name, key in _VARIABLES.items()])
-
-
-def requested_backend() -> str:
-    """One setting alone, for calls that are over in microseconds."""
-    return _parse(_overrides.get("backend") or os.environ.get("ASCGPU_BACKEND", ""), "", "").backend
+    override, variable = _overrides.get, _ENVIRONMENT.get
+    return _parse(
+        override("backend") or variable(_BACKEND),
+        override("chip") or variable(_CHIP),
+        override("check") or variable(_CHECK),
+    )
 
 
 def directory(variable: str) -> Path | None:
@@ -61,9 +64,9 @@ def directory(variable: str) -> Path | None:
 
 
 @cache
-def _parse(*values: str) -> Settings:
+def _parse(*values: str | bytes | None) -> Settings:
     backend, chip, check = (
-        _choose(name, value.strip() or _CHOICES[name][0], variable)
+        _choose(name, os.fsdecode(value or "").strip() or _CHOICES[name][0], variable)
         for (name, variable), value in zip(_VARIABLES.items(), values, strict=True)
     )
     return Settings(backend, chips.BY_NAME[chip].name, check)

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..backends.interface import Backend, Launch
 from ..check.races import LOOKING
@@ -15,8 +15,8 @@ from ..drivers import Buffer
 from ..errors import KernelError
 from ..ir.arithmetic import const
 from ..ir.dataflow import depends_on_memory, written_bases
-from ..memory.space import Site
-from ..runtime.hazards import note
+from ..runtime.faults import user_site
+from ..runtime.hazards import Uses, note
 from ..runtime.launching import Runnable
 from ..runtime.timelines import Timeline
 from ..runtime.touches import Footprint, Touch
@@ -27,16 +27,24 @@ from .frontend.outside import Dependencies
 from .instructions.cross_core import CORE_WORDS
 from .parameters import Parameters
 from .passing import Passed
+from .pointers import GlobalAddress
 
 if TYPE_CHECKING:
     from .rehearsal import Rehearsals
 
-Issue = tuple[Timeline | None, Site, bool]
-"""A launch's stream, if the thread has a device; the user's call; and whether that is an operator's."""
-
 _VERDICTS = 1024
 """How many launches without races a kernel remembers."""
 _NO_BASES = [0] * len(AREAS)
+
+
+class Call(NamedTuple):
+    """A kernel with its arguments."""
+
+    kernel: CompiledKernel
+    blocks: int
+    passed: Passed
+    uses: Uses
+    likeness: Hashable
 
 
 class CompiledKernel:
@@ -86,35 +94,38 @@ class CompiledKernel:
     def _touches(self, name: str, blocks: int, *numbers: Any) -> list[Touch]:
         return self._rehearsals.touches(name, blocks, *numbers)
 
-    def issue(self, blocks: int, values: Sequence[Any], issue: Issue) -> Passed:
-        """Check a launch against the host's other calls, and note it for those to come."""
-        passed, (line, site, is_operator) = Passed(self._parameters, values, self._driver), issue
-        if passed.places:
-            uses = [
-                (place, self._footprints.get(name) or Footprint(name, False, place.room, exact=False))
-                for name, place in passed.places
-            ]
-            note(line, self._name, site, uses, (self._touches, blocks, *passed.numbers))
-        if line and passed.has_arrays and not is_operator:
-            line.finish()
-        return passed
+    def takes_only_addresses(self, values: Sequence[Any]) -> bool:
+        kinds = self._parameters.kinds
+        pointers = [value for kind, value in zip(kinds, values, strict=True) if kind.role == "pointer"]
+        members = [each for value in pointers for each in getattr(value, "tensors", [value])]
+        return all(isinstance(each, GlobalAddress) for each in members)
 
-    def launch(self, blocks: int, values: Sequence[Any], issue: Issue | None, stream: object) -> None:
-        """There is no `issue` for one that was issued earlier, and deferred."""
-        passed = (
-            self.issue(blocks, values, issue) if issue else Passed(self._parameters, values, self._driver)
-        )
-        slots = min(blocks, self._assembled.slots)
-        buffers = {area.base: self._buffer(area, blocks, slots, passed) for area in self._areas}
-        bases = (
-            [passed.provide(buffers[area.base]) if area.base in buffers else 0 for area in AREAS]
-            if buffers
-            else _NO_BASES
-        )
-        if self._check != "full":  # where an instrument finds the very bytes
+    def bind(self, blocks: int, values: Sequence[Any]) -> Call:
+        passed = Passed(self._parameters, values, self._driver)
+        uses = [
+            (place, self._footprints.get(name) or Footprint(name, False, place.room, exact=False))
+            for name, place in passed.places
+        ]
+        return Call(self, blocks, passed, uses, self._likeness(blocks, passed))
+
+    def issue(self, call: Call, line: Timeline | None, is_operator: bool) -> None:
+        """Check a launch against the host's other calls, and note it for those to come."""
+        if call.uses:
+            note(
+                line, self._name, user_site(3), call.uses, (self._touches, call.blocks, *call.passed.numbers)
+            )
+        if line and call.passed.has_arrays and not is_operator:
+            line.finish()
+
+    def launch(self, call: Call, stream: object) -> None:
+        _, blocks, passed, uses, likeness = call
+        slots, bases, buffers = min(blocks, self._assembled.slots), _NO_BASES, None
+        if self._areas:
+            buffers = {area.base: self._buffer(area, blocks, slots, passed) for area in self._areas}
+            bases = [passed.provide(buffers[area.base]) if area.base in buffers else 0 for area in AREAS]
+        if (uses or buffers) and self._check != "full":  # where an instrument finds the very bytes
             self._forget_unwritten(passed)
-        last_block, likeness = blocks, self._likeness(blocks, passed)
-        looking = likeness not in self._race_free
+        last_block, looking = blocks, likeness not in self._race_free
         try:
             launch = Launch([blocks, looking, *bases, *passed.numbers], slots, passed.regions, stream)
             is_clean = (
@@ -128,11 +139,15 @@ class CompiledKernel:
             last_block = error.core  # how far later blocks got depends on timing
             raise
         finally:
-            passed.write_back()
-            if LOG.base in buffers:
+            passed.finish()
+            if buffers and LOG.base in buffers:
                 texts = log.texts(buffers[LOG.base], self._driver, self._assembled.printers, last_block)
                 sys.stdout.writelines(texts)
                 sys.stdout.flush()
+
+    def can_repeat(self, call: Call) -> bool:
+        """Whether a call can be launched again as it stands, with no memory of its own."""
+        return call.passed.in_place and not self._areas and not self._assembled.instruments
 
     def _forget_unwritten(self, passed: Passed) -> None:
         for name, place in passed.places:

@@ -10,11 +10,10 @@ from typing import Any, overload
 
 from .. import chips, config
 from ..backends.interface import Backend
-from ..chips import Chip
 from ..errors import CompileError, type_name
 from ..memory import foreign
+from ..memory.space import GLOBAL_MEMORY
 from ..runtime.contexts import stream_for_launch
-from ..runtime.faults import user_site
 from ..runtime.selection import backend_named
 from .assembly import Assembler, Options
 from .compiled import CompiledKernel
@@ -22,9 +21,12 @@ from .enums import KernelType
 from .frontend.function import DeviceFunction
 from .frontend.outside import Dependencies
 from .parameters import Kind, Parameters, kind_of
-from .pointers import GlobalAddress
+from .passing import identities
 
 MAX_BLOCKS = 65535
+_CALLS_KEPT = 256
+_Target = tuple[Backend, str, str, bool]
+"""A backend, a chip, a check level, and whether a profile is open."""
 _IGNORED_OPTIONS = (
     *("opt_level", "always_compile", "auto_sync_log", "verify_sync", "bisheng_options", "debug", "strip_loc"),
     *("print_ir_before_all", "run_passes", "capture_exceptions", "ir_multithreading"),
@@ -77,49 +79,56 @@ class JitFunction(DeviceFunction):
 
     def _launch(self, blocks: int, stream: object, is_operator: bool, /, *args: Any, **kwargs: Any) -> None:
         settings, queue = config.requested(), stream_for_launch(stream)
-        backend, chip = backend_named(settings.backend), chips.BY_NAME[settings.chip]
-        given, constants = self._values(args, kwargs), self.constants
+        backend, given = backend_named(settings.backend), self._values(args, kwargs)
         values = foreign.borrow_tensors(self._names, given)
-        kinds = [
-            kind_of(name, value, name in constants) for name, value in zip(self._names, values, strict=True)
-        ]
-        profiling = bool(config.profiles)
-        key = (backend, chip, settings.check, profiling, *kinds)
-        compiled = self._compiled.get(key)
-        if compiled is None or not compiled.dependencies.unchanged():
-            compiled = self._compiled[key] = self._compile(
-                kinds, values, backend, chip, settings.check, profiling
-            )
-        issue = (queue.timeline if queue else None, user_site(2), is_operator)
+        target = backend, settings.chip, settings.check, bool(config.profiles)
+        line = queue.timeline if queue else None
+        # Binding its arguments is most of a small launch, so a loop does it once.
+        calls, key = GLOBAL_MEMORY.until_a_free, (self, blocks, line, target, *identities(values))
+        known = calls.get(key)
+        if known and not known.kernel.dependencies.unchanged():
+            known = None
+        compiled = known.kernel if known else self._compiled_for(values, target)
+
+        def run(handle: object) -> None:
+            call = known or compiled.bind(blocks, values)
+            compiled.issue(call, line, is_operator)
+            compiled.launch(call, handle)
+            if not known and compiled.can_repeat(call):
+                if len(calls) >= _CALLS_KEPT:
+                    calls.clear()
+                calls[key] = call
+
         if queue is None:
-            compiled.launch(blocks, values, issue, None)
-        elif queue.held and _only_addresses(kinds, values):
-            compiled.issue(blocks, values, issue)
-            queue.submit(backend.driver, partial(compiled.launch, blocks, values, None))
+            run(None)
+        elif queue.held and compiled.takes_only_addresses(values):
+            compiled.issue(compiled.bind(blocks, values), line, is_operator)
+            # It is bound again when it starts, by when its memory may have been freed.
+            queue.submit(
+                backend.driver, lambda handle: compiled.launch(compiled.bind(blocks, values), handle)
+            )
         else:  # the caller may read or change its arrays as soon as this returns
-            queue.run_now(backend.driver, partial(compiled.launch, blocks, values, issue))
+            queue.run_now(backend.driver, run)
         for number in compiled.written if values is not given else ():
             foreign.written(given[number], values[number])
 
-    def _compile(
-        self,
-        kinds: Sequence[Kind],
-        values: Sequence[Any],
-        backend: Backend,
-        chip: Chip,
-        check: str,
-        profiling: bool,
-    ) -> CompiledKernel:
+    def _compiled_for(self, values: Sequence[Any], target: _Target) -> CompiledKernel:
+        constants = self.constants
+        kinds = [
+            kind_of(name, value, name in constants) for name, value in zip(self._names, values, strict=True)
+        ]
+        compiled = self._compiled.get(key := (target, *kinds))
+        if compiled is None or not compiled.dependencies.unchanged():
+            compiled = self._compiled[key] = self._compile(kinds, values, target)
+        return compiled
+
+    def _compile(self, kinds: Sequence[Kind], values: Sequence[Any], target: _Target) -> CompiledKernel:
+        backend, chip, check, profiling = target
         parameters, dependencies = Parameters(self._names, kinds), Dependencies()
         with dependencies.recording():
-            assembled = Assembler(self, parameters, values, chip).assemble(self._options, check, profiling)
+            assembler = Assembler(self, parameters, values, chips.BY_NAME[chip])
+            assembled = assembler.assemble(self._options, check, profiling)
         return CompiledKernel(assembled, parameters, dependencies, backend, check)
-
-
-def _only_addresses(kinds: Sequence[Kind], values: Sequence[Any]) -> bool:
-    pointers = [value for kind, value in zip(kinds, values, strict=True) if kind.role == "pointer"]
-    members = [each for value in pointers for each in getattr(value, "tensors", [value])]
-    return all(isinstance(each, GlobalAddress) for each in members)
 
 
 @overload

@@ -29,7 +29,17 @@ class Kind(NamedTuple):
     """The dtype, a structure's class, or a constant's fingerprint."""
 
 
+_INT32 = Kind("scalar", int32)
+_POINTERS: dict[Any, Kind] = {}
+"""By NumPy's dtype."""
+
+
 def kind_of(name: str, value: Any, is_constant: bool) -> Kind:
+    if not is_constant:  # the commonest first
+        if type(value) is np.ndarray and (kind := _POINTERS.get(value.dtype)):
+            return kind
+        if type(value) is int and -(1 << 31) <= value < 1 << 31:
+            return _INT32
     if is_constant or value is None or isinstance(value, ConstExpr):
         return Kind("constant", fingerprint(value))
     if isinstance(value, GlobalAddress):
@@ -39,7 +49,7 @@ def kind_of(name: str, value: Any, is_constant: bool) -> Kind:
     if isinstance(value, Struct):
         return Kind("struct", type(value))
     if home_of(value) is not None:
-        return Kind("pointer", _dtype_of(name, value))
+        return _POINTERS.setdefault(value.dtype, Kind("pointer", _dtype_of(name, value)))
     if isinstance(value, np.generic) and _dtype_of(name, value).kind != "code":
         return Kind("scalar", _dtype_of(name, value))
     if isinstance(value, int) and not isinstance(value, enum.Enum):
@@ -48,7 +58,7 @@ def kind_of(name: str, value: Any, is_constant: bool) -> Kind:
                 f"`{name}` is {value}, and a Python int is passed as int32; "
                 "pass np.int64(value), or for a device address asc.GlobalAddress(address, dtype)"
             )
-        return Kind("scalar", bool_ if isinstance(value, bool) else int32)
+        return Kind("scalar", bool_) if isinstance(value, bool) else _INT32
     if isinstance(value, float):
         return Kind("scalar", float32)
     raise TypeError(

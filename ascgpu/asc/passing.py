@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
 
-from .. import dtypes
-from ..drivers import Buffer, Driver
+from ..drivers import HOST, Buffer, Driver
 from ..dtypes import DType, float32
 from ..memory import arrays
 from ..memory.space import FIRST_ADDRESS, GLOBAL_MEMORY, Allocation, Place
 from .address_table import Row, table_of
+from .frontend.outside import fingerprint
 from .parameters import Parameters
 from .pointers import GlobalAddress
 from .struct import numbers_of
@@ -21,6 +21,18 @@ from .tensor_list import TensorList
 
 _FIRST_LENT_ADDRESS = FIRST_ADDRESS // 2
 """The arrays in tensor lists get device addresses from here on, for the one launch."""
+
+
+def identities(values: Sequence[Any]) -> list[Hashable]:
+    """All that a launch depends on in its arguments, but for what is in memory. It keeps no array alive."""
+    return [
+        (each.dtype, each.nbytes, each.flags.num, HOST.address(each))
+        if type(each) is np.ndarray
+        else (each.dtype, each.offset)
+        if type(each) is GlobalAddress
+        else fingerprint(each)
+        for each in values
+    ]
 
 
 class Passed:
@@ -36,32 +48,35 @@ class Passed:
         self._arrays: list[Any] = []
         self._outputs: list[int] = []
         self._lent: list[Row] = []
+        self.in_place = True
+        """Whether the numbers hold for any launch whose arguments have the same `identities`."""
         for number, value in enumerate(values):
             if isinstance(value, GlobalAddress) or parameters.kinds[number].role != "pointer":
                 continue
             name, written = parameters.names[number], number in parameters.written
+            self.in_place &= type(value) is np.ndarray and driver is HOST and arrays.is_flat(value)
             if isinstance(value, TensorList):
                 for index, member in enumerate(value.tensors):
                     self._collect(f"{name}[{index}]", member, written)
             else:
                 self._collect(name, value, written)
+        self.has_arrays = bool(self._arrays)
         self._staging = arrays.Staging(driver, self._arrays)
-        self._staged = zip(self._staging.addresses, self._arrays, strict=True)
+        self._staged = iter(range(len(self._arrays)))
         for name, (role, dtype), value in zip(parameters.names, parameters.kinds, values, strict=True):
             if role == "pointer":
                 self.numbers += self._pointer(name, value)
             elif role == "scalar":
-                self.numbers.append(_number(value, dtypes.of(dtype)))
+                self.numbers.append(value if type(value) is int else _number(value, dtype))
             elif role == "struct":
                 self.numbers += [_number(number, each) for _, each, number in numbers_of(type(value), value)]
 
-    @property
-    def has_arrays(self) -> bool:
-        return bool(self._arrays)
-
-    def write_back(self) -> None:
-        for index in self._outputs:
-            self._staging.write_back(index)
+    def finish(self) -> None:
+        """Write the outputs back, and let go of the caller's arrays."""
+        if self._arrays:
+            for index in self._outputs:
+                self._staging.write_back(index)
+            self._arrays.clear()
 
     def provide(self, buffer: Buffer) -> int:
         """Let the kernel use some memory, and give its base."""
@@ -95,10 +110,12 @@ class Passed:
             )
             return self.provide(self.driver.upload(words)), words.nbytes, 0
         if not isinstance(value, GlobalAddress):
-            base, array = next(self._staged)
-            return self._region(base, array.nbytes), array.nbytes, 0
+            index = next(self._staged)
+            nbytes = self._arrays[index].nbytes
+            return self._region(self._staging.addresses[index], nbytes), nbytes, 0
         place = GLOBAL_MEMORY.find(value.offset)
         if place is None:
+            self.in_place &= not value.offset  # any other may yet be allocated
             return self._region(0, 0), 0, 0  # it faults only if the kernel uses it
         allocation = place.allocation.on(self.driver, f"`{name}`")
         self.places.append((name, place))

@@ -18,6 +18,8 @@ from .c.sweeps import SCHEDULES
 from .cache import compile_once
 from .interface import Backend, Executable, Launch, Step
 
+_HALT_BYTE = 8 * Header.HALT
+
 
 class Compiled(Backend):
     def __init__(self, name: str, driver: Driver, dialect: Dialect) -> None:
@@ -51,28 +53,32 @@ class _Kernel:
     def __init__(self, backend: Compiled, source: Source, entry: Any) -> None:
         self.backend, self.driver, self.source, self.entry = backend, backend.driver, source, entry
         self.program = program = source.program
+        self.waits, self.words_per_slot = program.waits, program.subcores * source.core_words
         self.pack = struct.Struct(packing(program.parameters)).pack
 
     def __call__(self, launch: Launch) -> list[Finding]:
         arguments, slots, regions, stream = launch
         backend, driver, source = self.backend, self.driver, self.source
         workers = driver.workers(slots, sum(regions.values()) + slots * source.slab_bytes)
-        words = HEADER_WORDS + slots * self.program.subcores * source.core_words
+        words = HEADER_WORDS + slots * self.words_per_slot
         control = backend.controls.take(8 * words)
         # A core that waits leaves its slab as it is; otherwise a worker reuses one, which stays in cache.
-        pool = backend.pools.take((slots if self.program.waits else workers) * source.slab_bytes)
+        pool = backend.pools.take((slots if self.waits else workers) * source.slab_bytes)
         stuck = False
         while True:
             packed = self.pack(pool.address, control.address, backend.lock.address, slots, stuck, *arguments)
-            driver.launch(self.entry, packed, workers, stream, control.address + 8 * Header.HALT)
+            driver.launch(self.entry, packed, workers, stream, control.address + _HALT_BYTE)
             header = driver.read_words(control, HEADER_WORDS).tolist()
+            if is_untouched := not any(header):
+                break
             stuck = not header[Header.SIGNALLED]
             if not header[Header.BLOCKED] or (stuck and header[Header.HALT]):
                 break
             driver.fill(control.address + 8 * Header.BLOCKED, 0, 16)
         backend.pools.give_back(pool)
-        if not any(header) and not self.program.waits:
+        if is_untouched and not self.waits:
             backend.controls.give_back(control)
+            return []
         return self._findings(control, words) if header[Header.REPORTED] else []
 
     def _findings(self, control: Buffer, words: int) -> list[Finding]:

@@ -28,6 +28,7 @@ THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 
 _BYTES_PER_THREAD = 1 << 20
 """Waking a thread costs about as much as touching this much memory."""
 _NO_CHANGE = nullcontext()
+_OBJECT_HEADER, _word_at = object.__basicsize__, ctypes.c_size_t.from_address
 
 
 class HostDriver(Driver):
@@ -52,7 +53,9 @@ class HostDriver(Driver):
         return LEDGER.info()
 
     def address(self, array: Any) -> int:
-        return int(array.ctypes.data)
+        """NumPy's ABI has it first in the object. `array.ctypes.data` takes six times as long."""
+        assert isinstance(array, np.ndarray)
+        return _word_at(id(array) + _OBJECT_HEADER).value
 
     def copy(self, target: int, source: int, nbytes: int) -> None:
         ctypes.memmove(target, source, nbytes)
@@ -126,13 +129,13 @@ class HostDriver(Driver):
         return entry
 
     def workers(self, slots: int, nbytes: int) -> int:
-        return max(1, min(slots, THREADS, nbytes // _BYTES_PER_THREAD))
+        return min(slots, THREADS, nbytes // _BYTES_PER_THREAD) or 1
 
     def launch(
         self, entry: Any, arguments: bytes, workers: int, stream: Any, halt: int, threads: int = 0
     ) -> None:
         next_slot = ctypes.c_int32()
-        watch = _watch if threading.current_thread() is threading.main_thread() else None
+        watch = _watch if threading.get_ident() == threading.main_thread().ident else None
         helpers: list[Future[None]] = []
         try:
             for worker in range(1, workers):
@@ -140,7 +143,8 @@ class HostDriver(Driver):
             entry(arguments, next_slot, 0, watch and watch.callback)
             if watch and watch.caught:
                 raise watch.caught.pop()
-            _join(helpers)
+            if helpers:
+                _join(helpers)
         except BaseException:
             if halt:
                 ctypes.c_int64.from_address(halt).value = ABORT

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import threading
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any, NamedTuple
@@ -82,6 +82,8 @@ class Allocations:
         self._live: list[Allocation] = []
         self._first_bytes: dict[int, Place] = {}
         """Most addresses that are looked up are these."""
+        self.until_a_free: dict[Hashable, Any] = {}
+        """For what others work out from live allocations. A free puts an empty one in its place."""
 
     def free(self, allocation: Allocation) -> bool:
         """False if it was freed already."""
@@ -91,6 +93,7 @@ class Allocations:
             if index < 0 or self._live[index] is not allocation:
                 return False
             del self._first_bytes[allocation.address], self._starts[index], self._live[index]
+            self.until_a_free = {}
         LEDGER.release(allocation.host_bytes)
         return True
 

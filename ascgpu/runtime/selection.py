@@ -65,7 +65,7 @@ def backend_named(name: str) -> Backend:
 
 
 def current_backend() -> Backend:
-    return backend_named(config.requested_backend())
+    return backend_named(config.requested().backend)
 
 
 def settings() -> Settings:

@@ -3,6 +3,7 @@ import os
 import pickle
 import signal
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -205,3 +206,32 @@ def test_cupy_arrays_work_on_any_backend(cupy):
         with ascgpu.configure(backend=backend):
             kernels.add[2](cupy.asarray(x), y, on_gpu, 1000)
         np.testing.assert_array_equal(on_gpu.get(), 3 * x)
+
+
+def test_a_repeated_launch_sees_what_has_changed_and_keeps_no_array_alive(device):
+    class Tiling(asc.Struct):
+        value = asc.Field(asc.int32)
+
+    @asc.jit
+    def put(out, tiling):
+        asc.GlobalTensor(out).set_value(1, tiling.value)
+
+    out, tiling = np.zeros(2, np.int32), Tiling(value=0)
+    for tiling.value in (1, 1, 2):
+        put[1](out, tiling)
+        assert out[1] == tiling.value
+    with pytest.raises(ascgpu.KernelError, match="gm-out-of-bounds"):
+        put[1](out[:1], tiling)
+    with pytest.raises(ValueError, match="read-only"):
+        put[1](read_only(out), tiling)
+    watched = weakref.ref(out := np.zeros(2, np.int32))
+    put[1](out, tiling)
+    del out
+    assert watched() is None
+
+    pointer = asc.GlobalAddress(acl.aclrtMalloc(8, 0), np.int32)
+    put[1](pointer, tiling)
+    acl.aclrtSynchronizeDevice()
+    acl.aclrtFree(pointer.offset)
+    with pytest.raises(ascgpu.KernelError, match="freed"):
+        put[1](pointer, tiling)
