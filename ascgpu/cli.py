@@ -8,11 +8,14 @@ import runpy
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from types import TracebackType
 from typing import TextIO
 
 from . import chips, config
 from .alias import install_alias
-from .errors import BackendError, ConfigError
+from .errors import BackendError, ConfigError, Error
+
+_NOT_THE_PROGRAM = (__package__, "runpy", "pkgutil", "contextlib")
 
 
 def _info(_: argparse.Namespace) -> int:
@@ -97,6 +100,20 @@ def _profile(options: argparse.Namespace) -> int:
     return status
 
 
+def _programs_part(error: Exception) -> TracebackType | None:
+    """Its traceback less the command's frames, and less the package's where the message says it all."""
+    entry, theirs = error.__traceback__, []
+    while entry:
+        if entry.tb_frame.f_globals.get("__name__", "").partition(".")[0] not in _NOT_THE_PROGRAM:
+            theirs.append(entry)
+        entry = entry.tb_next
+    if not theirs:
+        return None if isinstance(error, SyntaxError | ImportError) else error.__traceback__
+    if isinstance(error, Error):
+        theirs[-1].tb_next = None
+    return theirs[0]
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="ascgpu", description="Run Huawei Ascend programs with no Ascend card."
@@ -122,3 +139,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (ConfigError, BackendError) as error:
         print(f"ascgpu: {error}", file=sys.stderr)
         return 2
+    except Exception as error:
+        if "program" not in options:
+            raise
+        shown = _programs_part(error)
+        sys.excepthook(type(error), error.with_traceback(shown), shown)
+        return 1

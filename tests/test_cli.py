@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -38,6 +39,21 @@ def test_run_gives_a_script_its_arguments_and_the_alias(tmp_path):
     script.write_text("import sys, asc.reg, ascgpu\nprint(asc is ascgpu.asc, sys.argv[1:])\nsys.exit(3)\n")
     assert ascgpu("run", str(script), "-m", "x") == (3, "True ['-m', 'x']\n")
     assert "no file" in ascgpu("run", str(tmp_path / "absent.py"))[1]
+
+
+@pytest.mark.parametrize(
+    ("source", "frames", "ending"),
+    [
+        ("import asc\n@asc.jit\ndef k():\n    asc.trap()\nk[1]()", ["job.py"], "KernelError: assertion"),
+        ("import asc\nasc.jit(colour=1)", ["job.py", "kernel.py"], "TypeError: the jit option"),
+        ("x = (", ["job.py"], "SyntaxError"),
+    ],
+)
+def test_a_traceback_starts_in_the_script_and_ends_there_for_a_fault(tmp_path, source, frames, ending):
+    (tmp_path / "job.py").write_text(source)
+    status, output = ascgpu("run", str(tmp_path / "job.py"), ASCGPU_BACKEND="numpy")
+    assert (status, re.findall(r'File ".*?([\w.]+)>?"', output)) == (1, frames)
+    assert ending in output
 
 
 def test_the_demo_verifies_each_job(capsys):
