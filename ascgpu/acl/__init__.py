@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from ..spelling import did_you_mean
 from . import constants, copies, descriptors, devices, events, memory, recent_errors, session, streams
 from .copies import *
 from .descriptors import *
@@ -40,7 +41,10 @@ def __getattr__(name: str) -> Any:
     # `aclnn` itself is the submodule, which an import asks for before it loads it.
     if name.startswith("acl") and name != "aclnn" and name in (calls := _operator_calls()):
         return globals().setdefault(name, recent_errors.recorded(calls[name]))
-    raise AttributeError(f"acl.{name} is not implemented, or does not exist")
+    # Python makes no guess of its own among so many names.
+    is_c_name = name.startswith(("acl", "ACL")) and name != "aclnn"
+    guess = did_you_mean(name, [each for each in __dir__() if each[:3] == name[:3]]) if is_c_name else ""
+    raise AttributeError(f"acl.{name} is not implemented, or does not exist.{guess}")
 
 
 def __dir__() -> list[str]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
 from functools import wraps
+from inspect import cleandoc
+from textwrap import indent
 from typing import Any, TypeVar, cast
 
 from ..check.kinds import Severity
@@ -15,7 +17,7 @@ from ..ir.arithmetic import as_expr
 from ..ir.builder import let
 from ..ir.expr import Expr, Value
 from .core import this_core
-from .signatures import call_matching
+from .signatures import as_written, call_matching
 
 _T = TypeVar("_T")
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -71,7 +73,7 @@ def instruction(pipe: str | None, *, where: str = "kernel") -> Callable[[_F], _F
 
 
 def forms(
-    name: str, pipe: str | None, *functions: Callable[..., Any], where: str = "kernel"
+    name: str, pipe: str | None, *functions: Callable[..., Any], where: str = "kernel", doc: str = ""
 ) -> Callable[..., Any]:
     """An instruction with several forms. The annotations pick the first that fits."""
 
@@ -89,8 +91,13 @@ def forms(
         return None
 
     trace.__name__ = trace.__qualname__ = name
-    trace.__doc__ = "\n\n".join(filter(None, (function.__doc__ for function in functions)))
+    trace.__doc__ = "\n\n".join([doc] * bool(doc) + [_documented(name, each) for each in functions])
     return trace
+
+
+def _documented(name: str, form: Callable[..., Any]) -> str:
+    """`help` can show only one signature, so each form's goes in the text."""
+    return f"{as_written(name, form)}\n{indent(cleandoc(form.__doc__ or ''), '    ')}".rstrip()
 
 
 def must_use(result: _T) -> _T:

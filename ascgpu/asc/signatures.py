@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import enum
 import inspect
 import typing
 from collections.abc import Callable, Sequence
@@ -9,14 +10,17 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any
 
+from ..dtypes import DType
 from ..errors import CompileError, type_name
 from ..ir.expr import Expr, known
+from ..spelling import did_you_mean
 
 Integer = Annotated[Expr | int, "an integer"]
 Number = Annotated[Expr | int | float, "a number"]
 Flag = Annotated[bool, "True or False, known at compile time"]
 """A run-time constant is accepted, and arrives as a Python value; likewise for `Constant`."""
 Constant = Annotated[int, "an integer known at compile time"]
+_UNSHOWN = ("Integer", "Number", "Flag", "Constant", "Any", "DType")
 
 
 class _Mismatch(Exception):
@@ -36,9 +40,31 @@ def call_matching(
             return _bind(form, args, kwargs)
         except _Mismatch as mismatch:
             mismatches.append(mismatch)
-    nearest = max(mismatches, key=lambda each: each.progress)
-    listing = "".join(f"\n  {name}({', '.join(_signature(form)[0].parameters)})" for form in forms)
-    raise CompileError(f"{name}: {nearest}." + (f" Its forms are:{listing}" if forms[1:] else ""))
+    problem = _unknown_keyword(forms, kwargs) or f"{max(mismatches, key=lambda each: each.progress)}."
+    heading = "Its forms are" if forms[1:] else "Its form is"
+    listing = "".join(f"\n  {as_written(name, form)}" for form in forms)
+    raise CompileError(f"{name}: {problem} {heading}:{listing}")
+
+
+def as_written(name: str, form: Callable[..., Any]) -> str:
+    """A form as its caller sees it: with defaults, and the types of what is not a plain number."""
+    parts: list[str] = []
+    for each in inspect.signature(form).parameters.values():
+        if each.kind is each.KEYWORD_ONLY and "*" not in parts:
+            parts.append("*")
+        if each.default is not each.empty:
+            shown = str if isinstance(each.default, enum.Enum | DType) else repr
+            parts.append(f"{each.name}={shown(each.default)}")
+        elif each.name != "self":
+            typed = isinstance(each.annotation, str) and each.annotation not in _UNSHOWN
+            parts.append(f"{each.name}: {each.annotation}" if typed else each.name)
+    return f"{name}({', '.join(parts)})"
+
+
+def _unknown_keyword(forms: Sequence[Callable[..., Any]], kwargs: Any) -> str | None:
+    names = [name for form in forms for name in _signature(form)[0].parameters]
+    unknown = [keyword for keyword in kwargs if keyword not in names]
+    return f"it has no parameter `{unknown[0]}`.{did_you_mean(unknown[0], names)}" if unknown else None
 
 
 def check_argument(name: str, value: Any, hint: Any) -> Any:
@@ -50,6 +76,8 @@ def check_argument(name: str, value: Any, hint: Any) -> Any:
 
 
 def describe(value: Any) -> str:
+    if isinstance(value, type):
+        return f"the class {'np.' * (value.__module__ == 'numpy')}{value.__name__}"
     return f"a run-time {value.dtype}" if isinstance(value, Expr) else type_name(value)
 
 
@@ -97,4 +125,6 @@ def _wanted(hint: Any) -> str:
         return str(hint.__metadata__[0])
     if typing.get_origin(hint) is Sequence:
         return f"a list, each item {_wanted(typing.get_args(hint)[0])}"
+    if hint is DType:
+        return "a type such as asc.float32"
     return "None" if hint is NoneType else f"a {hint.__name__.lstrip('_')}"

@@ -147,3 +147,8 @@ def test_operator_calls_are_found_late_and_their_errors_recorded():
     assert acl.aclGetRecentErrMsg().startswith("aclnnAddGetWorkspaceSize: ")
     with pytest.raises(AttributeError, match=r"acl\.aclrtMallocPhysical is not implemented"):
         acl.aclrtMallocPhysical()
+
+
+def test_a_misspelt_name_gets_a_guess():
+    with pytest.raises(AttributeError, match="Did you mean `aclrtMemcpy`"):
+        _ = acl.aclrtMemCpy

@@ -52,6 +52,17 @@ def kernel(x, n):
         ("y = t[1:5]", "only a start"),
         ("y = t[0.5:]", "must be an integer, not float"),
         ("asc.no_such_thing(t)", "`asc.no_such_thing` is not implemented, or does not exist"),
+        ("asc.DataCopy(t, t, 8)", "Did you mean `asc.data_copy`?"),
+        ("asc.softmax(t)", "Did you mean `asc.adv.softmax`?"),
+        ("asc.adv.muls(t)", "Did you mean `asc.muls`?"),
+        ("y = asc.TPosition.VEC_IN", "Did you mean `TPosition.VECIN`?"),
+        ("t.getvalue(0)", "Did you mean `LocalTensor.get_value`?"),
+        ("count = 8; y = cont", "Did you mean `count`?"),
+        ("asc.abs(t, t, cnt=8)", "it has no parameter `cnt`. Did you mean `count`?"),
+        ("asc.abs(t, t)", "\n  abs(dst: LocalTensor, src: LocalTensor, count)\n"),
+        ("t.reinterpret_cast(np.int32)", "a type such as asc.float32, not the class np.int32"),
+        ("y = t * n", "`*` is not defined for LocalTensor and a run-time int32. Compute with instructions"),
+        ("y = asc.get_block_idx * 8", "Is a call's `()` missing?"),
         ("asc.add(t, t, x, 8)", "`src1` must be a LocalTensor, not GlobalAddress"),
         ("asc.add(t, t, t)", "Its forms are"),
         ("asc.duplicate(t, 0, n * 0.5)", "`count` must be an integer, not a run-time float32"),
@@ -71,6 +82,18 @@ def test_what_cannot_compile_is_refused_at_its_line(interpreted, tmp_path, line,
     assert line in str(pickle.loads(pickle.dumps(caught.value)))
 
 
+@pytest.mark.parametrize("name", ["no_such_thing", "instruction", "_name__"])
+def test_no_name_is_guessed_that_is_far_off_or_internal(interpreted, tmp_path, name):
+    with pytest.raises(ascgpu.CompileError) as caught:
+        load_module(tmp_path, f"{PREAMBLE}    asc.{name}\n").kernel[1](np.zeros(8), 3)
+    assert caught.value.message.endswith("does not exist.")
+
+
+def test_help_shows_each_form_with_its_text():
+    assert "init_buffer(que: TQueBind, num, len)\n    `num` buffers" in asc.TPipe.init_buffer.__doc__
+    assert asc.muls.__doc__.startswith("`src * scalar`.\n\nmuls(dst: LocalTensor, src: LocalTensor, scalar, ")
+
+
 def test_endless_recursion_is_refused(interpreted, tmp_path):
     with pytest.raises(ascgpu.CompileError, match="recursion must end"):
         load_module(tmp_path, f"{PREAMBLE}    forever(n)\n").kernel[1](np.zeros(8), 3)
@@ -85,7 +108,7 @@ def test_carets_line_up_under_wide_characters(interpreted, tmp_path):
 def test_a_function_without_source_is_refused(interpreted):
     names = {}
     exec("def kernel(): pass", names)
-    with pytest.raises(ascgpu.CompileError, match="cannot be read"):
+    with pytest.raises(ascgpu.CompileError, match=r"cannot be read.*prompt of Python 3\.13"):
         asc.jit(names["kernel"])[1]()
 
 

@@ -8,7 +8,7 @@ import enum
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from types import FunctionType, MethodType, ModuleType
+from types import FunctionType, MethodType
 from typing import Any
 
 from ... import dtypes
@@ -19,14 +19,15 @@ from ...ir.builder import current
 from ...ir.control import choose
 from ...ir.expr import Expr, known
 from ...ir.merge import Stateful
+from ...spelling import did_you_mean
 from ..arrays import Array
 from ..signatures import Number, check_argument, describe
 from ..text import Field, Formatted, Text
 from . import outside, scalars
 from .builtins import BUILTINS, Turns, items_of, length
 from .source import Source
+from .unknown import PACKAGE, is_ours, no_attribute
 
-_PACKAGE = __name__.partition(".")[0]
 _SYMBOLS: dict[type[ast.AST], str] = {
     **{
         ast.Add: "+",
@@ -125,7 +126,8 @@ class Expressions:
         if name in function.__globals__:
             return outside.read(function.__globals__, name, partial(function.__globals__.__getitem__, name))
         if not hasattr(builtins, name):
-            raise CompileError(f"`{name}` is not defined.")
+            guess = did_you_mean(name, [*sorted(self.local_names), *function.__globals__])
+            raise CompileError(f"`{name}` is not defined.{guess}")
         return getattr(builtins, name)
 
     def _Attribute(self, node: ast.Attribute) -> Any:
@@ -141,10 +143,8 @@ class Expressions:
                 )
             return _OF_SCALARS[name](owner)
         if not hasattr(owner, name):
-            label = owner.__name__ if isinstance(owner, ModuleType | type) else type(owner).__name__
-            missing = "is not implemented, or does not exist" if _is_ours(owner) else "does not exist"
-            raise CompileError(f"`{label.removeprefix(f'{_PACKAGE}.')}.{name}` {missing}.")
-        if _is_ours(owner) or isinstance(owner, Stateful | tuple | list | dict | str | enum.Enum):
+            raise CompileError(no_attribute(owner, name))
+        if is_ours(owner) or isinstance(owner, Stateful | tuple | list | dict | str | enum.Enum):
             return outside.admit(getattr(owner, name))
         return outside.read(owner, name, partial(getattr, owner, name))
 
@@ -251,11 +251,6 @@ def _cast(value: Expr, dtype: DType) -> Expr:
     return scalars.converted(value, dtype) if isinstance(value, Expr) else cast(value, dtype)
 
 
-def _is_ours(value: Any) -> bool:
-    module = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
-    return isinstance(module, str) and module.partition(".")[0] == _PACKAGE
-
-
 def _callable(function: Any) -> Callable[..., Any]:
     """How to call something at compile time. Other code could hide state from the cache of kernels."""
     if isinstance(function, Inlinable):
@@ -267,12 +262,12 @@ def _callable(function: Any) -> Callable[..., Any]:
     for builtin, replacement in BUILTINS.items():
         if function is builtin:
             return replacement
-    if isinstance(function, type) and issubclass(function, Stateful) and _is_ours(function.__init__):
+    if isinstance(function, type) and issubclass(function, Stateful) and is_ours(function.__init__):
         return function  # a user's subclass, too
     module = getattr(function, "__module__", None) or ""
     if module == "math":
         return lambda *args: function(*(scalars.constant(each, "An argument to `math`") for each in args))
-    if callable(function) and (module.startswith(f"{_PACKAGE}.asc") or module == dtypes.__name__):
+    if callable(function) and (module.startswith(f"{PACKAGE}.asc") or module == dtypes.__name__):
         return function  # type: ignore[no-any-return]
     if not callable(function):
         raise CompileError(f"{describe(function).capitalize()} cannot be called.")

@@ -14,7 +14,8 @@ from ...ir.arithmetic import as_expr, cast, where
 from ...ir.expr import Expr, Value, known
 from ...ir.merge import Stateful
 from ..core import this_core
-from ..signatures import Integer
+from ..signatures import Integer, describe
+from ..tensors import Tensor
 
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
@@ -61,11 +62,11 @@ def binary(symbol: str, left: Any, right: Any) -> Any:
         # What Python refuses may be on a path that never runs, so it is left to the run.
         undefined = right == 0 if symbol in ("/", "//", "%") else symbol in ("<<", ">>") and right < 0
         if not (undefined and is_scalar(left)):
-            return OPERATORS[symbol](left, right)
+            return _in_python(symbol, left, right)
     if not (is_scalar(left) and is_scalar(right)):
         if not any(isinstance(each, Stateful) for each in (left, right)):  # as in a list times a constant
             left, right = (known(each) if known(each) is not None else each for each in (left, right))
-        return OPERATORS[symbol](left, right)
+        return _in_python(symbol, left, right)
     result = _on_scalars(symbol, left, right)
     if symbol in (*_WRAPPING, "/", "//") and result.dtype.is_integer:
         can_wrap = symbol in _WRAPPING and result.dtype.size == 4
@@ -73,6 +74,20 @@ def binary(symbol: str, left: Any, right: Any) -> Any:
             result, OPERATORS["//" if symbol == "/" else symbol], left, right, can_wrap=can_wrap
         )
     return result
+
+
+def _in_python(symbol: str, left: Any, right: Any) -> Any:
+    try:
+        return OPERATORS[symbol](left, right)
+    except TypeError:
+        advice = ""
+        if isinstance(left, Tensor) or isinstance(right, Tensor):
+            advice = " Compute with instructions such as asc.add; `tensor[k:]` starts k elements later."
+        elif callable(left) or callable(right):
+            advice = " Is a call's `()` missing?"
+        raise CompileError(
+            f"`{symbol}` is not defined for {describe(left)} and {describe(right)}.{advice}"
+        ) from None
 
 
 def converted(value: Expr, dtype: DType) -> Expr:

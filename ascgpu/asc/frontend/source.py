@@ -54,7 +54,7 @@ class Source:
         if not isinstance(tree, ast.FunctionDef) or tree.name != self.name:
             raise CompileError(
                 f"The source of `{self.name}` cannot be read from {self.filename}. "
-                "A kernel must be a plain `def` in a file or a notebook cell."
+                "A kernel must be a plain `def` in a file, a notebook cell or the prompt of Python 3.13+."
             )
         for statement in tree.body:
             self._refuse_unsupported(statement)

@@ -180,8 +180,7 @@ def scalar_first_forms(plan: Plan) -> tuple[Instruction, Instruction]:
 
 def vector_instruction(name: str, summary: str, *functions: Instruction, **aliases: str) -> Instruction:
     """An instruction of these forms. Each alias is a keyword that PyAsc's examples use for a declared one."""
-    trace = forms(name, "V", *functions)
-    trace.__doc__ = summary
+    trace = forms(name, "V", *functions, doc=summary)
 
     @wraps(trace)
     def call(*args: Any, **kwargs: Any) -> None:

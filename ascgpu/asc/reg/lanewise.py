@@ -19,9 +19,7 @@ LaneFunction = Callable[..., Expr]
 
 
 def register_forms(name: str, *functions: Form, doc: str = "") -> Form:
-    instruction = forms(name, "V", *functions, where="vf")
-    instruction.__doc__ = doc or instruction.__doc__
-    return instruction
+    return forms(name, "V", *functions, where="vf", doc=doc)
 
 
 def blend(active: Expr, value: Expr, rest: Expr | None = None) -> Expr:
