@@ -8,6 +8,7 @@ from typing import Any
 
 from ..check.kinds import Severity
 from ..drivers import Driver
+from ..drivers.thread import selected_device
 from ..errors import AclError
 from ..memory.space import GLOBAL_MEMORY, Place, Site
 from ..ops.rules import blamed, invalid, require
@@ -71,13 +72,17 @@ class aclOpExecutor(Handle):
 
     def places(self, allow_null: bool = False) -> list[Place | None]:
         """Where each tensor is now: memory can be freed, and a null address bound, after the first phase."""
-        plan = self.plan
-        return [
-            place_of(binding, span.stop, slot.layout.dtype.size, plan.backend.driver)
-            if span and not (allow_null and binding.address is None)
-            else None
-            for binding, span, slot in zip(self.bindings, plan.spans, plan.slots, strict=True)
-        ]
+        plan, known = self.plan, GLOBAL_MEMORY.calls
+        key = plan, selected_device(), allow_null, *[(each.address, each.offset) for each in self.bindings]
+        if (places := known.get(key)) is None:
+            places = [
+                place_of(binding, span.stop, slot.layout.dtype.size, plan.backend.driver)
+                if span and not (allow_null and binding.address is None)
+                else None
+                for binding, span, slot in zip(self.bindings, plan.spans, plan.slots, strict=True)
+            ]
+            known.keep(key, places)
+        return list(places)
 
     def _require_apart(self, addresses: list[int]) -> None:
         for binding, start, span in zip(self.bindings, addresses, self.plan.spans, strict=False):

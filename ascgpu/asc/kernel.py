@@ -24,7 +24,6 @@ from .parameters import Kind, Parameters, kind_of
 from .passing import identities
 
 MAX_BLOCKS = 65535
-_CALLS_KEPT = 256
 _Target = tuple[Backend, str, str, bool]
 """A backend, a chip, a check level, and whether a profile is open."""
 _IGNORED_OPTIONS = (
@@ -83,8 +82,7 @@ class JitFunction(DeviceFunction):
         values = foreign.borrow_tensors(self._names, given)
         target = backend, settings.chip, settings.check, bool(config.profiles)
         line = queue.timeline if queue else None
-        # Binding its arguments is most of a small launch, so a loop does it once.
-        calls, key = GLOBAL_MEMORY.until_a_free, (self, blocks, line, target, *identities(values))
+        calls, key = GLOBAL_MEMORY.calls, (self, blocks, line, target, *identities(values))
         known = calls.get(key)
         if known and not known.kernel.dependencies.unchanged():
             known = None
@@ -95,9 +93,7 @@ class JitFunction(DeviceFunction):
             compiled.issue(call, line, is_operator)
             compiled.launch(call, handle)
             if not known and compiled.can_repeat(call):
-                if len(calls) >= _CALLS_KEPT:
-                    calls.clear()
-                calls[key] = call
+                calls.keep(key, call)
 
         if queue is None:
             run(None)

@@ -20,6 +20,7 @@ from .ranges import Ranges
 
 FIRST_ADDRESS = 1 << 56
 _PAGE = 1 << 12
+_CALLS_KEPT = 256
 
 Site = tuple[CodeType, int]
 """A call in the user's program: its code, and an offset into the bytecode."""
@@ -74,6 +75,15 @@ class Place(NamedTuple):
         return self.allocation.nbytes - self.offset
 
 
+class BoundCalls(dict[Hashable, Any]):
+    """Finding its memory is most of a small call, so a loop that repeats one does that once."""
+
+    def keep(self, key: Hashable, call: object) -> None:
+        if len(self) >= _CALLS_KEPT:
+            self.clear()
+        self[key] = call
+
+
 class Allocations:
     def __init__(self) -> None:
         self._lock = threading.RLock()
@@ -82,8 +92,8 @@ class Allocations:
         self._live: list[Allocation] = []
         self._first_bytes: dict[int, Place] = {}
         """Most addresses that are looked up are these."""
-        self.until_a_free: dict[Hashable, Any] = {}
-        """For what others work out from live allocations. A free puts an empty one in its place."""
+        self.calls = BoundCalls()
+        """A free puts an empty one in its place."""
 
     def free(self, allocation: Allocation) -> bool:
         """False if it was freed already."""
@@ -93,7 +103,7 @@ class Allocations:
             if index < 0 or self._live[index] is not allocation:
                 return False
             del self._first_bytes[allocation.address], self._starts[index], self._live[index]
-            self.until_a_free = {}
+            self.calls = BoundCalls()
         LEDGER.release(allocation.host_bytes)
         return True
 

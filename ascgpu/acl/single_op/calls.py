@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ...drivers.thread import selected_device
 from ...errors import AclError
+from ...memory.space import GLOBAL_MEMORY
 from ...runtime.selection import current_backend
 from ...status import Status
 from ..arguments import Handle, live, member
@@ -16,7 +18,7 @@ from ..descriptors import aclDataBuffer
 from .attributes import KINDS, aclopAttr
 from .built_in import prepare, value_inputs
 from .descriptions import Spec, aclTensorDesc
-from .execution import execute, operands
+from .execution import Job, bind, buffers_of, operands
 from .inference import inferred
 from .models import MODELS, Model, Signature, described, signature_of
 
@@ -47,18 +49,32 @@ class aclopHandle(Handle):
     model: Model | None = None
 
     def run(self, inputs: Buffers, outputs: Buffers, stream: Any) -> tuple[Spec, ...]:
+        """Queue the work, and give the outputs' true descriptions."""
+        call, read, written = self.call, buffers_of("inputs", inputs), buffers_of("outputs", outputs)
+        model = self.model = self.model or self._match(read)
+        places = [(each.data, each.size) for each in (*read, *written) if type(each.data) is int]
+        is_on_device = len(places) == len(read) + len(written) and not any(self.on_host)
+        key = call, model, current_backend(), selected_device(), len(read), *places
+        jobs = GLOBAL_MEMORY.calls
+        job: Job | None = jobs.get(key) if is_on_device else None
+        if job is None:
+            given = operands("inputs", read, call.inputs, self.on_host)
+            job = bind(model, call, given, operands("outputs", written, call.outputs), stream)
+            if is_on_device and job.can_repeat:
+                jobs.keep(key, job)
+        job.submit(stream)
+        return job.outputs
+
+    def _match(self, inputs: Sequence[aclDataBuffer]) -> Model:
+        """Host data is as good as a constant, for a model that has one."""
         call = self.call
-        given = operands("inputs", inputs, call.inputs, self.on_host)
-        if self.model is None:
-            # Host data is as good as a constant, for a model that has one.
-            specs = (
-                each.spec._replace(const=each.check_size().content()) if each.on_host else each.spec
-                for each in given
-            )
-            self.model = MODELS.match(
-                call._replace(inputs=tuple(specs)) if any(self.on_host) and call not in MODELS.cache else call
-            )
-        return execute(self.model, call, given, operands("outputs", outputs, call.outputs), stream)
+        if not any(self.on_host) or call in MODELS.cache:
+            return MODELS.match(call)
+        specs = (
+            each.spec._replace(const=each.check_size().content()) if each.on_host else each.spec
+            for each in operands("inputs", inputs, call.inputs, self.on_host)
+        )
+        return MODELS.match(call._replace(inputs=tuple(specs)))
 
     def compile(self) -> aclopHandle:
         """Make the call its own model, and check all of it that can be checked without data."""
@@ -205,6 +221,8 @@ def aclopInferShape(
     """Give `outputDesc` exact dims, or -1 and a range, or [-2]. The buffers are host memory, or null."""
     call = _call(opType, inputDesc, outputDesc, attr)
     for desc, spec in zip(
-        call.outputs, inferred(call.call, operands("inputs", inputs, call.call.inputs)), strict=True
+        call.outputs,
+        inferred(call.call, operands("inputs", buffers_of("inputs", inputs), call.call.inputs)),
+        strict=True,
     ):
         desc.spec = spec

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,10 +60,13 @@ class Operand(NamedTuple):
         return self
 
 
+def buffers_of(name: str, buffers: Iterable[aclDataBuffer]) -> tuple[aclDataBuffer, ...]:
+    return each_of(name, buffers, lambda name, buffer: live(name, buffer, aclDataBuffer))
+
+
 def operands(
-    name: str, buffers: Iterable[aclDataBuffer], specs: Sequence[Spec], on_host: Sequence[bool] = ()
+    name: str, given: Sequence[aclDataBuffer], specs: Sequence[Spec], on_host: Sequence[bool] = ()
 ) -> list[Operand]:
-    given = each_of(name, buffers, lambda name, buffer: live(name, buffer, aclDataBuffer))
     if len(given) != len(specs):
         raise invalid(f"`{name}` has {len(given)} buffers for {len(specs)} descriptions")
     return [
@@ -71,10 +75,17 @@ def operands(
     ]
 
 
-def execute(
-    model: Model, call: Signature, inputs: list[Operand], outputs: list[Operand], stream: Any
-) -> tuple[Spec, ...]:
-    """Queue the work, and give the outputs' true descriptions."""
+class Job(NamedTuple):
+    """A model with its buffers."""
+
+    submit: Callable[[Any], None]
+    """It takes the stream."""
+    outputs: tuple[Spec, ...]
+    """Their true descriptions."""
+    can_repeat: bool = False
+
+
+def bind(model: Model, call: Signature, inputs: list[Operand], outputs: list[Operand], stream: Any) -> Job:
     for each in inputs:
         if not each.spec.is_static:
             raise invalid(
@@ -83,8 +94,7 @@ def execute(
     for each in (*inputs, *outputs):
         each.check_size()
     if model.launch:
-        model.launch(inputs, outputs, stream)
-        return call.outputs
+        return Job(partial(model.launch, inputs, outputs), call.outputs)
     backend, values = current_backend(), [inputs[at] for at in value_inputs(call)]
     if any(each.spec.const is None and not each.on_host for each in values):
         aclrtSynchronizeStream(stream)  # earlier work may be writing them
@@ -122,23 +132,22 @@ def execute(
         ]
         plan.check_outputs(addresses)
 
+    name, uses = f"the {call.op_type} operator", plan.uses(map(places.get, range(len(used))))
+
     def work(handle: object, _alive: object = places) -> None:
         with translated(call.op_type):
             plan.run_with_own_workspace(addresses, handle)
         if uploads:
             driver.synchronize(handle)  # before they go
 
-    queue = working_context().stream(stream)
-    note(
-        queue.timeline,
-        f"the {call.op_type} operator",
-        user_site(4),
-        plan.uses(map(places.get, range(len(used)))),
-    )
-    queue.submit(driver, work)
-    if is_dynamic:
-        observe(queue.timeline.now(), waited=False)  # a device makes this call wait, to give the true shapes
-    return call.outputs
+    def submit(stream: Any) -> None:
+        queue = working_context().stream(stream)
+        note(queue.timeline, name, user_site(4), uses)
+        queue.submit(driver, work)
+        if is_dynamic:
+            observe(queue.timeline.now(), waited=False)  # a device makes this call wait, for the true shapes
+
+    return Job(submit, call.outputs, not (is_dynamic or values or uploads))
 
 
 def _resized(output: Operand, shape: tuple[int, ...]) -> Operand:
