@@ -19,7 +19,7 @@ template <class T> T __shfl_xor_sync(unsigned members, T value, unsigned gap) {
 #define __device__
 #define __global__
 #define __grid_constant__
-#define __launch_bounds__(threads)
+#define __launch_bounds__(...)
 #define __forceinline__ inline
 #define __noinline__
 #define __shared__ static /* blocks run one after another */

@@ -11,6 +11,7 @@ from .product import on_threads
 from .syntax import braces, c_type
 
 _CHUNK_BYTES = (16, 4)
+_ROLLED = "#pragma unroll 1"
 
 
 def _define(function: LaneFunction) -> list[str]:
@@ -22,17 +23,18 @@ def _define(function: LaneFunction) -> list[str]:
         if each.mask is None and each.strides and known(each.strides[-1]) == 1
     ]
     scatters = any(access.index is not None for access in statement.writes)
-    if isinstance(statement, Map) and rows and not (private or scatters or function.rare):
-        helper, body = _by_chunks(function, rows)
-    else:
-        helper, body = [], _by_lanes(function, scatters)
+    chunked = isinstance(statement, Map) and rows and not (private or scatters or function.rare)
+    # A call would put a private register in memory, and would spill around chunks or a procedure's scalars.
+    inline = private or chunked or not statement.shape
+    inline = inline or (isinstance(statement, Reduce) and function.may_inline and not function.rare)
+    pragmas = ["#pragma unroll"] if private else [_ROLLED] if inline else []
+    helper, body = _by_chunks(function, rows) if chunked else ([], _by_lanes(function, scatters, pragmas))
     unknown = [
         text for text, each in zip(function.extents, statement.shape, strict=True) if known(each) is None
     ]
     leave = "return;" if isinstance(statement, Map) else "return result;"
     empty = [f"if ({extent} <= 0) {leave}" for extent in unknown]
-    # A call would put a private register in memory, and would spill around the registers that chunks take.
-    linkage = "INLINE" if private or helper or not statement.shape else "OUTLINE"
+    linkage = "INLINE" if inline else "OUTLINE"
     heading = f"{linkage} {function.result} {NAME}({', '.join(function.parameters())})"
     return [*helper, *braces(heading, [*function.declare_result(), *empty, *body])]
 
@@ -49,13 +51,16 @@ def _unflatten(number: str, lanes: list[str], extents: list[str]) -> list[str]:
     return lines
 
 
-def _by_lanes(function: LaneFunction, scatters: bool) -> list[str]:
+def _by_lanes(function: LaneFunction, scatters: bool, pragmas: list[str]) -> list[str]:
     """Thread t takes lanes t, t + THREADS and so on."""
     statement = function.statement
     lane = function.lane(store="to = &{element}, value = {value};") if scatters else function.lane()
+    # A thread without a lane would otherwise keep a dead value in its register for the whole kernel.
+    dead = [each for each in statement.writes if each.memory in function.private and each.mask is None]
     body = [
         "const u32 lane = turn * THREADS + THREAD;",
         *braces("if (lane < total)", [*_unflatten("lane", function.lanes, function.extents), *lane]),
+        *(f"if (lane >= total) {function.element(each)} = 0;" for each in dead),
     ]
     if scatters:
         kind = c_type(statement.writes[0].dtype)
@@ -64,10 +69,9 @@ def _by_lanes(function: LaneFunction, scatters: bool) -> list[str]:
             *body,
             "store_in_lane_order(to, value, total - turn * THREADS);",
         ]
-    unroll = ["#pragma unroll"] if any(each.memory in function.private for each in function.accesses) else []
     lines = [
         f"const u32 total = {_product(function.extents)};",
-        *unroll,
+        *pragmas,
         *braces("for (u32 turn = 0; turn < (total + THREADS - 1) / THREADS; turn++)", body),
     ]
     return [*lines, f"return {statement.how}_of_threads(result);"] if isinstance(statement, Reduce) else lines
@@ -103,13 +107,15 @@ def _by_chunks(function: LaneFunction, rows: list[Access]) -> tuple[list[str], l
         *(f"{whole[access]} = {chunks[access]}[k];" for access in stores),
     ]
     turn = [
-        *(f"{kinds[access]} {chunks[access]}[DEPTH];" for access in rows),
+        # Left undefined where a thread has no chunk, they would hold their registers for the whole kernel.
+        *(f"{kinds[access]} {chunks[access]}[DEPTH] = {{}};" for access in rows),
         *(each_chunk([f"{chunks[access]}[k] = {whole[access]};" for access in loads]) if loads else []),
         *each_chunk(compute),
     ]
     body = [
         f"if (({' | '.join(_misalignment(function, access) for access in rows)}) % V) return first;",
         f"const u32 across = ({length} - first) / V, total = {_product([*outer_extents, 'across'])};",
+        _ROLLED,
         *braces("for (u32 start = THREAD; start < total; start += DEPTH * THREADS)", turn),
         "return first + across * V;",
     ]

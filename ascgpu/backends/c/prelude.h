@@ -28,7 +28,8 @@ typedef double f64;
 #endif
 #define THREAD threadIdx.x
 #define DEPTH 4 /* chunks that a thread loads before it uses one */
-#define KERNEL extern "C" __global__ void __launch_bounds__(THREADS) ENTRY(const __grid_constant__ Arguments in)
+#define KERNEL_OF(...) extern "C" __global__ void __launch_bounds__(__VA_ARGS__) ENTRY(const __grid_constant__ Arguments in)
+#define KERNEL KERNEL_OF(THREADS)
 #define INLINE static __device__ __forceinline__
 #define OUTLINE static __device__ __noinline__
 #define REGISTER __shared__ __align__(16)
@@ -315,7 +316,8 @@ INLINE void run_slot(const Arguments *in, Core *core, i32 slot, i32 slab) {
 }
 
 #if CUDA
-KERNEL {
+/* Unless it is told that one block to a multiprocessor will do, ptxas may spill to make room for two. */
+KERNEL_OF(THREADS, 1) {
     Core core = {};
     run_slot(&in, &core, blockIdx.x, blockIdx.x);
 }
