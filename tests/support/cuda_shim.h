@@ -26,7 +26,7 @@ template <class T> T __shfl_xor_sync(unsigned members, T value, unsigned gap) {
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __syncthreads() (void)meet_block(__LINE__, 0)
 #define __syncthreads_or(vote) meet_block(__LINE__, vote)
-#define __threadfence()
+#define __threadfence() (void)0
 
 /* Relaxed, as in CUDA, so that ThreadSanitizer takes no ordering from them. */
 template <class T, class U> T atomicAdd(T *word, U value) { return __atomic_fetch_add(word, value, __ATOMIC_RELAXED); }

@@ -17,10 +17,12 @@ class _Touch(NamedTuple):
     start: float
     end: float
     writes: bool
+    by_first_thread: bool
 
     def conflicts(self, other: _Touch) -> bool:
         meets = self.memory is other.memory and self.start < other.end and other.start < self.end
-        return meets and (self.writes or other.writes)
+        same_thread = self.by_first_thread and other.by_first_thread
+        return meets and (self.writes or other.writes) and not same_thread
 
 
 _Pending = frozenset[_Touch]
@@ -37,23 +39,39 @@ def _touch(access: Access, statement: ir.Statement, writes: bool) -> _Touch:
         before, after = access.reach(ir.shape_of(statement))
         edges = known(access.offset + before), known(access.offset + after)
         start, end = (start, end) if None in edges else edges
-    return _Touch(access.memory, start, end, writes)
+    return _Touch(access.memory, start, end, writes, writes and not ir.shape_of(statement))
+
+
+def _is_between_barriers(access: Access, statement: ir.Statement, writes: bool) -> bool:
+    """Whether it is under the lock, or `AGREED`, either of which has a barrier on each side."""
+    if isinstance(statement, ir.Map | ir.Reduce | ir.Product):
+        return isinstance(statement, ir.Map) and statement.atomic and bool(access.strides)
+    return access.memory.is_global and not writes
 
 
 class _Pass:
     def __init__(self, private: Collection[Memory]) -> None:
         self._private = private
         self._at_breaks: dict[ir.Label, _Pending] = {}
+        self._procedures: dict[ir.Program, _Pending] = {}
+
+    def _touches(self, statement: ir.Statement) -> _Pending:
+        own = frozenset(
+            _touch(access, statement, writes)
+            for writes, accesses in ((False, statement.reads), (True, statement.writes))
+            for access in accesses
+            if access.memory not in self._private and not _is_between_barriers(access, statement, writes)
+        )
+        if not isinstance(statement, ir.Call):
+            return own
+        if (procedure := statement.procedure) not in self._procedures:
+            self._procedures[procedure] = frozenset().union(*map(self._touches, procedure.statements))
+        return own | self._procedures[procedure]
 
     def body(self, body: list[ir.Statement], pending: _Pending) -> tuple[list[ir.Statement], _Pending]:
         result: list[ir.Statement] = []
         for statement in body:
-            touches = frozenset(
-                _touch(access, statement, writes)
-                for writes, accesses in ((False, statement.reads), (True, statement.writes))
-                for access in accesses
-                if access.memory not in self._private
-            )
+            touches = self._touches(statement)
             if any(new.conflicts(old) for new in touches for old in pending):
                 result.append(ir.Barrier())
                 pending = frozenset()
@@ -84,5 +102,7 @@ class _Pass:
                 self._at_breaks[label] = self._at_breaks.get(label, frozenset()) | pending
                 return statement, frozenset()
             case ir.Report(site) if site.fatal:
+                return statement, frozenset()
+            case ir.Reduce() | ir.Observe() | ir.Map(atomic=True):  # each ends in a barrier
                 return statement, frozenset()
         return statement, pending

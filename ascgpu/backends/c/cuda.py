@@ -32,7 +32,7 @@ def _define(function: LaneFunction) -> list[str]:
     unknown = [
         text for text, each in zip(function.extents, statement.shape, strict=True) if known(each) is None
     ]
-    leave = "return;" if isinstance(statement, Map) else "return result;"
+    leave = "return;" if isinstance(statement, Map) else "{ BARRIER(); return result; }"
     empty = [f"if ({extent} <= 0) {leave}" for extent in unknown]
     linkage = "INLINE" if inline else "OUTLINE"
     heading = f"{linkage} {function.result} {NAME}({', '.join(function.parameters())})"
@@ -74,7 +74,9 @@ def _by_lanes(function: LaneFunction, scatters: bool, pragmas: list[str]) -> lis
         *pragmas,
         *braces("for (u32 turn = 0; turn < (total + THREADS - 1) / THREADS; turn++)", body),
     ]
-    return [*lines, f"return {statement.how}_of_threads(result);"] if isinstance(statement, Reduce) else lines
+    if isinstance(statement, Reduce):
+        lines.append(f"return {statement.how}_of_threads(result, total);")
+    return lines
 
 
 def _by_chunks(function: LaneFunction, rows: list[Access]) -> tuple[list[str], list[str]]:

@@ -35,11 +35,12 @@ typedef double f64;
 #define REGISTER __shared__ __align__(16)
 #define BARRIER() __syncthreads()
 #define AGREED(value) from_first_thread([&] { return value; })
-#define PEEK(word) atomicAdd((u64 *)(word), 0)
-#define POKE(word, value) atomicExch((u64 *)(word), value)
+/* These acquire and release, as on the host. A fence counts only in the thread that touches the word, and a
+   barrier then extends it to the block. */
+INLINE i64 PEEK(i64 *word) { const i64 value = atomicAdd((u64 *)word, 0); __threadfence(); return value; }
+INLINE void POKE(i64 *word, i64 value) { __threadfence(); atomicExch((u64 *)word, value); }
+#define IS_TAKEN(word) (atomicExch((u64 *)(word), 1) || (__threadfence(), false))
 #define RAISE(word, value) atomicMax(word, value)
-#define FENCE() __threadfence()
-#define IS_TAKEN(word) POKE(word, 1)
 #define PRODUCT INLINE
 #define STEERING INLINE
 #if __CUDA_ARCH__ >= 800
@@ -64,24 +65,26 @@ template <class T, int V> struct __align__(sizeof(T) * V) Chunk<T, V, true> {
     }
 };
 
+template <class T> INLINE T &shared_cell() { __shared__ T cell; return cell; }
 template <class Read> INLINE auto from_first_thread(Read read) {
-    __shared__ decltype(read()) cell;
+    auto &cell = shared_cell<decltype(read())>();
     BARRIER();
     if (THREAD == 0) cell = read();
     BARRIER();
     return cell;
 }
-INLINE bool any_of_threads(i32 value) { return __syncthreads_or(value); }
-OUTLINE i64 maximum_of_threads(i64 value) {
-    __shared__ i64 cell;
+/* Only the first `lanes` threads have anything to add. */
+INLINE bool any_of_threads(i32 value, u32) { return __syncthreads_or(value); }
+OUTLINE i64 maximum_of_threads(i64 value, u32 lanes) {
+    i64 &cell = shared_cell<i64>();
     BARRIER();
     if (THREAD == 0) cell = value;
     BARRIER();
-    atomicMax(&cell, value);
+    if (THREAD < lanes) atomicMax(&cell, value);
     BARRIER();
     return cell;
 }
-INLINE i64 minimum_of_threads(i64 value) { return ~maximum_of_threads(~value); }
+INLINE i64 minimum_of_threads(i64 value, u32 lanes) { return ~maximum_of_threads(~value, lanes); }
 
 /* Where several of the first `lanes` threads have one address, the last of them wins. */
 template <class T> INLINE void store_in_lane_order(T *to, T value, u32 lanes) {
@@ -105,7 +108,6 @@ template <class T> INLINE void store_in_lane_order(T *to, T value, u32 lanes) {
 #define PEEK(word) __atomic_load_n(word, __ATOMIC_ACQUIRE)
 #define POKE(word, value) __atomic_store_n(word, value, __ATOMIC_RELEASE)
 #define RAISE(word, value) for (i64 old = 0; old < (value) && !__atomic_compare_exchange_n(word, &old, value, 0, 0, 0);)
-#define FENCE()
 #define IS_TAKEN(word) (__atomic_exchange_n(word, 1, __ATOMIC_ACQUIRE) && (sched_yield(), 1))
 #define FLOAT_MIN(a, b) (((a) < (b)) | ((a) != (a)) ? (a) : (b))
 #define FLOAT_MAX(a, b) (((a) > (b)) | ((a) != (a)) ? (a) : (b))
@@ -265,27 +267,20 @@ INLINE bool halted(Core *core, i64 rank) {
 /* The holder is always running, and runs one statement, so no launch needs all its blocks to be resident. */
 INLINE void lock(i64 *word) {
     if (THREAD == 0) while (IS_TAKEN(word)) {}
-    FENCE();
     BARRIER();
 }
 INLINE void unlock(i64 *word) {
-    FENCE();
     BARRIER();
     if (THREAD == 0) POKE(word, 0);
 }
 
 #if WAITS
 INLINE void publish(Core *core, i64 *counter, i64 value) {
-    FENCE();
     BARRIER();
     if (THREAD == 0) POKE(counter, value), POKE(core->control + SIGNALLED, 1);
     core->signalled = true;
 }
-INLINE i64 observe(i64 *counter) {
-    const i64 value = AGREED((i64)PEEK(counter));
-    FENCE();
-    return value;
-}
+INLINE i64 observe(i64 *counter) { return AGREED((i64)PEEK(counter)); }
 /* 0 for a core that is yet to start, -1 for one that has ended, else the wait that it stopped at. */
 INLINE i64 resume(Core *core) {
     const i64 waiting = AGREED(core->state[0]);

@@ -87,9 +87,8 @@ class _Renderer:
         return Source(program, text, self.slab.nbytes, core_words)
 
     def procedure(self) -> list[str]:
-        """Its caller does not know what it touches, so it has a barrier at each end."""
         program = self.program
-        body = ["BARRIER();", *self._body(program.body), "BARRIER();", f"return {self._rank()};"]
+        body = [*self._body(program.body), f"return {self._rank()};"]
         parameters = "".join(f", i64 {self.names(each, each.name)}" for each in program.parameters)
         return braces(
             f"OUTLINE i64 {NAME}(u8 *slab, i32 subcore{parameters})", [*self._declarations(), *body]
