@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from ...drivers.interface import ABORT
@@ -21,6 +22,8 @@ from .protocol import HEADER_WORDS, RECORD_WORDS, Header, packing
 from .syntax import Writer, braces, c_type, indent
 
 _BUILT_IN = {SLOT: "core->slot", SLOTS: "in->launch.slots", SUBCORE: "core->subcore"}
+_SHARED_BYTES = 47 << 10
+"""CUDA's limit on static shared memory, less room for the prelude's own."""
 
 
 class Source(NamedTuple):
@@ -40,7 +43,8 @@ class _Renderer:
         """With a caller, the program is a procedure."""
         self.private = dialect.private_registers(program)
         self.program, self.dialect = dialect.prepare(program, self.private), dialect
-        self.slab: SlabLayout[Memory] = caller.slab if caller else layout_of(program)
+        self.is_cuda = dialect.suffix == "cu"
+        self.slab: SlabLayout[Memory] = caller.slab if caller else self._layout()
         self.sites = {site: number for number, site in enumerate(program.sites)}
         self.names = Names()
         self.functions: dict[str, str] = caller.functions if caller else {}
@@ -53,6 +57,15 @@ class _Renderer:
         self.waits = 0
         self.rare = False
         """Whether the code being written seldom runs, so that its size matters more than its speed."""
+
+    def _layout(self) -> SlabLayout[Memory]:
+        """On a GPU, the registers that neither a thread nor shared memory can hold follow the usual slab."""
+        registers = layout_of(self.program, Scope.REGISTER).offsets if self.is_cuda else {}
+        shared = [each for each in registers if each not in self.private]
+        ends = accumulate(each.size for each in shared)
+        excess = [each for each, end in zip(shared, ends, strict=True) if end > _SHARED_BYTES]
+        memories = [*layout_of(self.program).offsets, *excess]
+        return SlabLayout({each: each.size * each.copies for each in memories})
 
     def source(self) -> Source:
         program = self.program
@@ -83,7 +96,7 @@ class _Renderer:
                 [*self._declarations(), *self._resume(), *body],
             ),
         ]
-        text = with_prelude("Kernels", self.dialect.suffix == "cu", constants, lines)
+        text = with_prelude("Kernels", self.is_cuda, constants, lines)
         return Source(program, text, self.slab.nbytes, core_words)
 
     def procedure(self) -> list[str]:
@@ -101,11 +114,11 @@ class _Renderer:
             if memory in self.private:
                 dtype = self.private[memory].dtype
                 yield f"{c_type(dtype)} {name}[({memory.size // dtype.size} + THREADS - 1) / THREADS];"
-            elif memory.scope is Scope.REGISTER:
-                yield f"REGISTER u8 {name}[{memory.size}];"
-            elif memory.scope is Scope.SLOT:
+            elif memory in self.slab.offsets:
                 slab = "slab" if self.is_procedure else "core->slab"
                 yield f"u8 *const {name} = {slab} + {self.slab.offsets[memory]};"
+            elif memory.scope is Scope.REGISTER:
+                yield f"REGISTER u8 {name}[{memory.size}];"
         yield from (
             f"{c_type(each.dtype)} {self.names(each, each.name)} = 0;" for each in self.program.variables
         )
