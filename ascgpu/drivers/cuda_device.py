@@ -21,7 +21,8 @@ _NOT_READY = 600
 _SPIN_SECONDS = 0.02
 """How long to wait for a kernel without sleeping."""
 _MAX_PITCH = (1 << 31) - 1
-_MAX_ARGUMENT_BYTES = 4096
+_MAX_ARGUMENT_BYTES = 32764
+"""CUDA's limit since 12.1. NVRTC refuses a kernel that takes more than its own version allows."""
 _NO_CHANGE = nullcontext()
 
 

@@ -20,7 +20,7 @@ static pthread_barrier_t block_barriers[2], warp_barriers[32][2];
 static int lines[2], votes[3];
 static unsigned long long offers[1024];
 static void (*launch)(const void *);
-alignas(8) static char arguments[4096];
+alignas(8) static char arguments[32764];
 
 static void fail(const char *why) {
     fprintf(stderr, "%s\n", why);
