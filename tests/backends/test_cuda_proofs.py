@@ -12,7 +12,8 @@ from ascgpu import asc
 from ascgpu.backends.c import program as renderer
 from ascgpu.demo import kernels
 from ascgpu.drivers.nvrtc import THREADS, CudaCompiler
-from tests.support.stand_in_gpu import DeviceFault, compile_with_nvrtc, real_nvrtc
+from tests.support.cuda_report import report_on
+from tests.support.stand_in_gpu import DeviceFault, real_nvrtc
 
 needs_nvrtc = pytest.mark.skipif(real_nvrtc() is None, reason="CuPy with NVRTC is not installed")
 
@@ -32,6 +33,7 @@ def shift_through_ub(x, out):
 
 def without_barrier(number, monkeypatch):
     """Have the renderer leave out one barrier; give the list that counts them."""
+    monkeypatch.setenv("ASCGPU_CHECK", "off")  # the race check has barriers of its own
     original, seen = renderer._Renderer._statement, []
 
     def statement(self, statement, write):
@@ -79,7 +81,7 @@ def dumped(tmp_path, monkeypatch, interpreted):
 
 @needs_nvrtc
 @pytest.mark.parametrize("name", ["add", "gather", "scatter"])
-def test_ptx_has_16_byte_accesses_no_spills_and_exact_arithmetic(dumped, name):
+def test_ptx_has_16_byte_accesses_few_spills_and_exact_arithmetic(dumped, name):
     x, index, out = rows()
     row_function = getattr(kernels, f"{name}_row", None)
     path = (
@@ -87,14 +89,59 @@ def test_ptx_has_16_byte_accesses_no_spills_and_exact_arithmetic(dumped, name):
         if row_function
         else dumped(kernels.add, x, x, out, 8)
     )
-    options = CudaCompiler(90).options
-    ptx = compile_with_nvrtc(path.read_text(), ["-arch=compute_90", *options[1:]], "getPTX")[0].decode()
-    report = compile_with_nvrtc(path.read_text(), [*options, "--ptxas-options=-v"])[1]
-    for direction in ("ld", "st"):
-        assert re.search(rf"\b{direction}\.(global\.)?(v4\.[ubf]32|v2\.[ub]64)", ptx)
-    assert not re.search(r"\.ftz\b|\bfma\.|\.local\b", ptx)
-    assert set(re.findall(r"(\d+) bytes spill", report)) == {"0"}
-    assert int(re.search(r"(\d+) bytes smem", report)[1]) < 256  # so the registers are in registers
+    report = report_on(path.read_text())
+    assert report.moves_16_bytes
+    assert not re.search(r"\.ftz\b|\bfma\.|\.local\b|\.nc\b", report.ptx)  # `nc` would miss others' stores
+    assert report.spill_bytes <= 128  # a few of the race check's scalars
+    assert report.shared_bytes < 256  # so the registers are in registers
+
+
+@asc.reg.vf
+def reverse_in_turn(dst, src, index, times: asc.ConstExpr):
+    """Each step has a register of its own, whose lanes cross."""
+    where, value = asc.reg.RegTensor(index.dtype), asc.reg.RegTensor(src.dtype)
+    asc.reg.load_align(where, index)
+    asc.reg.load_align(value, src)
+    for _ in asc.static_range(times):
+        previous, value = value, asc.reg.RegTensor(src.dtype)
+        asc.reg.gather(value, previous, where)
+    asc.reg.store_align(dst, value, asc.reg.create_mask(dst.dtype))
+
+
+def reversing(times):
+    @asc.reg.vf
+    def row_function(dst, src, index, count: int):
+        reverse_in_turn(dst, src, index, times)
+
+    x, _, out = rows(64)
+    return x, np.tile(np.arange(64, dtype=np.uint32)[::-1], (2, 1)), out, 2, 64, row_function
+
+
+def test_registers_that_overflow_shared_memory_go_in_the_slab(stand_in, monkeypatch):
+    monkeypatch.setattr(renderer, "_SHARED_BYTES", 256)
+    x, _, out, *_ = arguments = reversing(3)
+    with stand_in.in_place(stand_in.new_backend()), ascgpu.configure(check="off"):
+        kernels.permute_rows[2](*arguments)
+    np.testing.assert_array_equal(out, x[:, ::-1])
+
+
+@needs_nvrtc
+@pytest.mark.slow
+def test_more_registers_than_a_card_has_shared_memory_for(dumped):
+    report = report_on(dumped(kernels.permute_rows, *reversing(201)).read_text())
+    assert 40 << 10 < report.shared_bytes <= 48 << 10
+
+
+@asc.jit
+def last_field(out, tiling):
+    asc.GlobalTensor(out).set_value(0, tiling.field599)
+
+
+def test_arguments_of_more_than_4_kib(cupy):
+    tiling = type("Tiling", (asc.Struct,), {f"field{at}": asc.Field(asc.int32, at) for at in range(600)})
+    out = np.zeros(1, np.int32)
+    last_field[1](out, tiling())
+    assert out[0] == 599
 
 
 @needs_nvrtc

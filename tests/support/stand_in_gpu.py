@@ -52,13 +52,13 @@ def real_nvrtc():
     return nvrtc
 
 
-def compile_with_nvrtc(source, options, result="getCUBIN"):
-    """What NVRTC makes of a source, and its log."""
+def compile_with_nvrtc(source, options):
+    """The cubin and the PTX that NVRTC makes of a source, and its log."""
     nvrtc = real_nvrtc()
     program = nvrtc.createProgram(source, "kernel.cu", (), ())
     try:
         nvrtc.compileProgram(program, options)
-        return getattr(nvrtc, result)(program), nvrtc.getProgramLog(program)
+        return nvrtc.getCUBIN(program), nvrtc.getPTX(program), nvrtc.getProgramLog(program)
     except nvrtc.NVRTCError:
         raise AssertionError(nvrtc.getProgramLog(program)) from None
     finally:
@@ -171,7 +171,7 @@ class Gpu:
             variants = [options, ["-arch=sm_80", "--Ofast-compile=max", *options[1:]]] if real_nvrtc() else []
             cubins = pool.map(functools.partial(compile_with_nvrtc, source), variants)
             result = subprocess.run(command, input=source + _EPILOGUE, capture_output=True, text=True)
-            assert all(cubin.startswith(b"\x7fELF") for cubin, _ in cubins)
+            assert all(cubin.startswith(b"\x7fELF") for cubin, *_ in cubins)
         assert result.returncode == 0, result.stderr
         return self.threads.to_bytes(2) + output.read_bytes()
 
