@@ -43,15 +43,15 @@ class DType:
     def is_unsigned(self) -> bool:
         return self.kind == "uint"
 
-    @property
+    @cached_property
     def bits(self) -> int:
         return 8 * self.size
 
-    @property
+    @cached_property
     def is_integer(self) -> bool:
         return self.kind in ("int", "uint")
 
-    @property
+    @cached_property
     def is_narrow_float(self) -> bool:
         """Whether this is a 16-bit float, which is stored as it is but computed on as float32."""
         return self.kind == "float" and self.size == 2

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -15,12 +16,19 @@ from .ops import Op
 
 def const(number: bool | int | float, dtype: DType) -> Expr:
     """A constant; an integer wraps to fit."""
+    return (_shared_const if type(number) is int else _new_const)(number, dtype)
+
+
+def _new_const(number: bool | int | float, dtype: DType) -> Expr:
     if dtype.is_narrow_float or (isinstance(number, float) and dtype is not float64):
         return cast(const(number, float64), dtype)
     if dtype.is_integer:
         low = dtype.limits[0]
         number = (number - low) % (1 << dtype.bits) + low
     return Const(dtype.storage.type(number), dtype)
+
+
+_shared_const = lru_cache(4096)(_new_const)
 
 
 class Arbitrary(Const):
@@ -54,9 +62,11 @@ def _apply(op: Op, dtype: DType, *arguments: Expr) -> Expr:
     source = arguments[-1].dtype
     if source.kind not in op.kinds:
         raise TypeError(f"{op.name} is not defined for {source}")
-    values = [argument.value for argument in arguments if isinstance(argument, Const)]
-    if len(values) < len(arguments):
-        return Apply(op, arguments, dtype)
+    values = []
+    for argument in arguments:
+        if not isinstance(argument, Const):
+            return Apply(op, arguments, dtype)
+        values.append(argument.value)
     with np.errstate(all="ignore"):
         return Const(ops.function_of(op, source, dtype)(*values), dtype)
 
@@ -64,6 +74,8 @@ def _apply(op: Op, dtype: DType, *arguments: Expr) -> Expr:
 def _shortcut(op: Op, left: Expr, right: Expr) -> Expr | None:
     """The result of an integer or boolean operation that needs no work."""
     constant = known(right)
+    if constant is None and op not in ops.COMPARISONS:
+        return None
     if constant == 0 and op in (ops.ADD, ops.SUBTRACT, ops.OR, ops.XOR, ops.SHIFT_LEFT, ops.SHIFT_RIGHT):
         return left
     if constant == 0 and op in (ops.MULTIPLY, ops.AND):
@@ -96,6 +108,7 @@ def reapply(node: Apply, arguments: Sequence[Expr]) -> Expr:
     return _apply(node.op, node.dtype, *arguments)
 
 
+@cache
 def _binary(op: Op) -> Callable[[Value, Value], Expr]:
     def function(x1: Value, x2: Value, /) -> Expr:
         left, right = _alike(x1, x2)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from types import ModuleType
 from typing import Any, TypeAlias
 
@@ -81,6 +82,10 @@ class Const(Expr):
     """A NumPy scalar of the type's `storage`."""
     dtype: DType
 
+    @cached_property
+    def number(self) -> Any:
+        return known(arithmetic.widen(self)) if self.dtype.is_narrow_float else self.value.item()
+
 
 @dataclass(eq=False)
 class Var(Expr):
@@ -114,15 +119,17 @@ class Lane(Expr):
     varying = True
 
 
-@dataclass(eq=False)
 class Apply(Expr):
-    op: Op
-    arguments: tuple[Expr, ...]
-    dtype: DType
-    varying: bool = field(init=False)
+    __match_args__ = ("op", "arguments", "dtype")
 
-    def __post_init__(self) -> None:
-        self.varying = any(argument.varying for argument in self.arguments)
+    def __init__(self, op: Op, arguments: tuple[Expr, ...], dtype: DType) -> None:
+        self.op, self.arguments, self.dtype = op, arguments, dtype
+        for argument in arguments:
+            if argument.varying:
+                self.varying = True
+
+    def __repr__(self) -> str:
+        return f"{self.op.name}{self.arguments}"
 
     @property
     def operands(self) -> tuple[Expr, ...]:
@@ -132,7 +139,7 @@ class Apply(Expr):
         return Apply(self.op, tuple(operands), self.dtype)
 
 
-def walk(roots: Iterable[Expr], stop: Callable[[Expr], bool] = lambda _: False) -> Iterator[Expr]:
+def walk(roots: Iterable[Expr], stop: Callable[[Expr], bool] | None = None) -> Iterator[Expr]:
     """Each distinct node once, operands first, without looking inside those that `stop` picks."""
     seen: set[Expr] = set()
     path: list[tuple[Expr | None, Iterator[Expr]]] = [(None, iter(roots))]
@@ -140,8 +147,8 @@ def walk(roots: Iterable[Expr], stop: Callable[[Expr], bool] = lambda _: False) 
         for node in path[-1][1]:
             if node not in seen:
                 seen.add(node)
-                if node.operands and not stop(node):
-                    path.append((node, iter(node.operands)))
+                if (operands := node.operands) and not (stop and stop(node)):
+                    path.append((node, iter(operands)))
                     break
                 yield node
         else:
@@ -176,7 +183,7 @@ def same(left: Expr, right: Expr) -> bool:
 def known(value: Value) -> Any:
     """The Python number that a value is, or None if only the run will tell."""
     if isinstance(value, Const):
-        return known(arithmetic.widen(value)) if value.dtype.is_narrow_float else value.value.item()
+        return value.number
     return None if isinstance(value, Expr) else value
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from itertools import product
+from functools import cache
 from typing import NamedTuple
 
 from ..dtypes import DType, bool_
@@ -25,6 +25,7 @@ class Range(NamedTuple):
         return cls(int(number), int(number), number & -number or _ANY_POWER)
 
     @classmethod
+    @cache
     def of_type(cls, dtype: DType) -> Range:
         return cls(0, 1) if dtype is bool_ else cls(*dtype.limits)
 
@@ -42,7 +43,8 @@ class Range(NamedTuple):
 
 
 def _corners(function: Callable[[int, int], int], left: Range, right: Range, unit: int = 1) -> Range:
-    values = [function(*pair) for pair in product(left[:2], right[:2])]
+    (a, b, _), (c, d, _) = left, right
+    values = function(a, c), function(a, d), function(b, c), function(b, d)
     return Range(min(values), max(values), min(unit, _ANY_POWER))
 
 

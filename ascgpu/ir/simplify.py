@@ -6,7 +6,7 @@ is only ever copied; any other keeps its value for as long as it can be read.
 
 from __future__ import annotations
 
-from collections import ChainMap, Counter, defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import Any
 
@@ -20,12 +20,10 @@ from .ranges import Range, range_of
 
 
 def simplify(program: ir.Program) -> ir.Program:
-    body = _Simplifier(program).body(program.body)
-    while True:
-        pruned = _prune(body, _used(body, program.rank))
-        if len(list(ir.descend(pruned))) == len(list(ir.descend(body))):
-            return replace(program, body=pruned)
-        body = pruned
+    body, size = _Simplifier(program).body(program.body), None
+    while size != (size := len(statements := ir.descend(body))):
+        body = _prune(body, _used(statements, program.rank))
+    return replace(program, body=body)
 
 
 def _targets(body: list[ir.Statement]) -> Counter[Expr]:
@@ -48,8 +46,10 @@ class _Simplifier:
         self._aliases: dict[Expr, Expr] = {}
         self._definitions: dict[Expr, Expr] = {}
         self._assigned: dict[Expr, Range] = {}
-        self._facts: ChainMap[Any, Any] = ChainMap()
+        self._facts: dict[Any, Any] = {}
         """Here in the program: a range by node, and by (node,) the variable that holds it."""
+        self._replaced: dict[Any, Any] = {}
+        """The facts that the current body has changed, as they were before it."""
         self._done: dict[Expr, Expr] = {}
         self._ranges: dict[Expr, Range] = {}
 
@@ -62,12 +62,17 @@ class _Simplifier:
 
     def _scoped(self, body: list[ir.Statement], condition: Expr | None = None, holds: bool = True) -> Any:
         """The simplified body, and what is known at its end."""
-        self._facts = self._facts.new_child()
+        outer, self._replaced = self._replaced, {}
         if condition is not None:
             self._assume(condition, holds)
-        result, learnt = self.body(body), self._facts.maps[0]
-        self._facts = self._facts.parents
+        result, learnt = self.body(body), {key: self._facts[key] for key in self._replaced}
+        self._facts |= self._replaced
+        self._replaced = outer
         return result, learnt
+
+    def _learn(self, key: object, fact: Range | Var) -> None:
+        self._replaced.setdefault(key, self._facts.get(key))
+        self._facts[key] = fact
 
     def _statement(self, statement: ir.Statement) -> list[ir.Statement]:
         expression = self._expression
@@ -114,7 +119,7 @@ class _Simplifier:
             if not value.operands:
                 self._aliases[target] = value
                 return []
-            self._facts[value,] = target
+            self._learn((value,), target)
             self._definitions[target] = value
         return [ir.Assign(target, value)]
 
@@ -130,12 +135,13 @@ class _Simplifier:
         then, after_then = self._scoped(statement.then, condition)
         otherwise, after_otherwise = self._scoped(statement.otherwise, condition, holds=False)
         if _leaves(then) or _leaves(otherwise):
-            self._facts.update(after_otherwise if _leaves(then) else after_then)
+            for key, fact in (after_otherwise if _leaves(then) else after_then).items():
+                self._learn(key, fact)
         return [ir.If(condition, then, otherwise, statement.rare)]
 
     def _assume(self, condition: Expr, holds: bool) -> None:
         self._ranges = {}
-        self._facts[condition] = Range.exactly(holds)
+        self._learn(condition, Range.exactly(holds))
         node = self._definitions.get(condition, condition)
         if not isinstance(node, Apply) or len(node.arguments) != 2 or node.arguments[0].dtype.kind == "float":
             return
@@ -146,12 +152,14 @@ class _Simplifier:
             self._assume(left, holds)
             self._assume(right, holds)
         elif node.op is ops.EQUAL and holds:
-            self._facts[left] = self._facts[right] = self._range(left).meet(self._range(right))
+            both = self._range(left).meet(self._range(right))
+            self._learn(left, both)
+            self._learn(right, both)
         elif node.op in (ops.LESS, ops.LESS_EQUAL):
             small, large = (left, right) if holds else (right, left)
             gap, below, above = (node.op is ops.LESS) == holds, self._range(small), self._range(large)
-            self._facts[small] = below.meet(Range(below.low, above.high - gap))
-            self._facts[large] = above.meet(Range(below.low + gap, above.high))
+            self._learn(small, below.meet(Range(below.low, above.high - gap)))
+            self._learn(large, above.meet(Range(below.low + gap, above.high)))
 
     def _range(self, node: Expr) -> Range:
         if node not in self._ranges:
@@ -164,7 +172,8 @@ class _Simplifier:
                 found = range_of(node.op, node.dtype, *map(self._range, node.arguments))
             elif self._is_settled(node):
                 found = self._assigned.get(node, found)
-            self._ranges[node] = found.meet(self._facts.get(node, found))
+            fact = self._facts.get(node)
+            self._ranges[node] = found.meet(fact) if fact else found
         return self._ranges[node]
 
     def _access(self, access: Access) -> Access:
@@ -198,8 +207,9 @@ class _Simplifier:
             result = reapply(node, arguments)
         if isinstance(result, Apply):
             result = self._nodes.setdefault((result.op, result.dtype, *map(id, result.arguments)), result)
-        held: Expr = self._facts.get((result,), result)
-        return self._expression(held) if isinstance(held, Var) else held
+        held = self._facts.get((result,))
+        held = result if held is None else held
+        return self._expression(held) if isinstance(held, Var) else result
 
     def _without_operation(self, node: Apply, first: Expr, *rest: Expr) -> Expr | None:
         """The operand that is the result as it stands, given the ranges."""
@@ -220,10 +230,10 @@ class _Simplifier:
         return None
 
 
-def _used(body: list[ir.Statement], rank: Expr) -> set[Expr]:
+def _used(statements: list[ir.Statement], rank: Expr) -> set[Expr]:
     sources: defaultdict[Expr, list[Expr]] = defaultdict(list)
     pending = [rank]
-    for statement in ir.descend(body):
+    for statement in statements:
         into = sources[statement.target] if isinstance(statement, ir.Assign | ir.Reduce) else pending
         into.extend(node for node in walk(statement.expressions) if isinstance(node, Var))
     used: set[Expr] = set()

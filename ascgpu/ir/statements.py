@@ -289,12 +289,16 @@ def shape_of(statement: Statement) -> tuple[Expr, ...]:
     return statement.shape if isinstance(statement, Map | Reduce | Product) else ()
 
 
-def descend(body: Iterable[Statement]) -> Iterator[Statement]:
+def descend(body: Iterable[Statement]) -> list[Statement]:
     """Every statement, nested ones included, in program order."""
+    found = []
     for statement in body:
-        yield statement
-        for nested in statement.bodies.values():
-            yield from descend(nested)
+        found.append(statement)
+        if isinstance(statement, If):
+            found += descend(statement.then) + descend(statement.otherwise)
+        elif isinstance(statement, Region):
+            found += descend(statement.body)
+    return found
 
 
 def outermost(body: Iterable[Statement]) -> Iterator[Instruction]:
