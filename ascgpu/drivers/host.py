@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import BackendError
+from ..progress import LINE
 from .host_memory import LEDGER
 from .interface import ABORT, ALIGNMENT, ENTRY, Buffer, Compiler, Driver, Rows
 from .thread import after_fork
@@ -137,6 +138,8 @@ class HostDriver(Driver):
         next_slot = ctypes.c_int32()
         watch = _watch if threading.get_ident() == threading.main_thread().ident else None
         helpers: list[Future[None]] = []
+        if watch and LINE.task:
+            LINE.finished = lambda: max(0, next_slot.value - workers)
         try:
             for worker in range(1, workers):
                 helpers.append(_helpers().submit(entry, arguments, next_slot, worker, None))

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
+
+from .. import progress
 from ..backends.dump import dump_if_asked
 from ..backends.interface import Backend, Launch
 from ..check.findings import deliver
@@ -14,7 +17,9 @@ class Runnable:
         verify(program)
         dump_if_asked(program)
         self.program = program
-        self._execute = backend.prepare(program)
+        self._execute = progress.shown(
+            f"running {program.name}", backend.prepare(program), attrgetter("slots")
+        )
 
     def __call__(self, launch: Launch) -> bool:
         """Run the program, raise or warn of what it finds, and give whether that was nothing."""
