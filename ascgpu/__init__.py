@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .profiling import profile
     from .runtime.selection import settings
 
+__version__ = "0.1.0"
 __all__ = [
     "AclError",
     "AclWarning",

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import TextIO
 
-from . import chips, config
+from . import __version__, chips, config
 from .alias import install_alias
 from .errors import BackendError, ConfigError, Error
 
@@ -118,6 +118,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="ascgpu", description="Run Huawei Ascend programs with no Ascend card."
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     commands.add_parser("info", help="show the backend and the chip in use, and why").set_defaults(act=_info)
     commands.add_parser("demo", help="run, verify and time an operator and some kernels").set_defaults(

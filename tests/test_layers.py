@@ -38,10 +38,7 @@ def test_each_layer_imports_only_those_below_it():
 
 def test_no_backend_names_an_instruction():
     names = {
-        name
-        for module in (asc, asc.reg)
-        for name in vars(module)
-        if "_" in name.strip("_") and name.islower()
+        name for module in (asc, asc.reg) for name in dir(module) if "_" in name.strip("_") and name.islower()
     }
     names = {name for name in names if not name.startswith(("float8", "static_assert"))} | {
         "mmad",

@@ -1,5 +1,8 @@
 """The kernel language: PyAsc's names, and extensions for what Ascend C has beyond them."""
 
+import importlib as _importlib
+import typing as _typing
+
 from ..dtypes import (
     DType as DataType,
 )
@@ -22,8 +25,6 @@ from ..dtypes import (
     uint32,
     uint64,
 )
-from . import adv, reg
-from .adv import SoftMaxShapeInfo
 from .arrays import array
 from .constants import *
 from .enums import CacheMode, CacheRwMode, HardEvent, Hardware, KernelType, PipeID, TPosition
@@ -69,7 +70,6 @@ from .instructions.vector_reduce import *
 from .kernel import jit
 from .matmul_enums import *
 from .pointers import GlobalAddress
-from .reg import SpecialPurposeReg, clear_spr, get_ctrl_spr, get_spr, reset_ctrl_spr, set_ctrl_spr
 from .shapes import DataFormat, ShapeInfo, get_shape_size
 from .struct import Field, Struct, StructField
 from .tensor_list import ListTensorDesc, TensorDesc, TensorList
@@ -77,3 +77,28 @@ from .tensors import GlobalTensor, LocalTensor
 
 half, double, int_ = float16, float64, int32
 float = float_ = float32
+
+if _typing.TYPE_CHECKING:
+    from . import adv, reg
+    from .adv import SoftMaxShapeInfo
+    from .reg import SpecialPurposeReg, clear_spr, get_ctrl_spr, get_spr, reset_ctrl_spr, set_ctrl_spr
+
+_LATE = {
+    **dict.fromkeys(("adv", "SoftMaxShapeInfo"), "adv"),
+    **dict.fromkeys(("reg", "SpecialPurposeReg", "clear_spr", "get_spr"), "reg"),
+    **dict.fromkeys(("get_ctrl_spr", "reset_ctrl_spr", "set_ctrl_spr"), "reg"),
+}
+"""Names whose packages are imported when they are first used, because many kernels need neither."""
+
+
+def __getattr__(name: str) -> _typing.Any:
+    if name == "__all__":
+        return [each for each in __dir__() if each[0] != "_"]
+    if name not in _LATE:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    package = _importlib.import_module(f".{_LATE[name]}", __name__)
+    return package if name == _LATE[name] else getattr(package, name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_LATE})

@@ -8,9 +8,9 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, partial
 from typing import Any, overload
 
-from .. import chips, config
+from .. import chips, config, progress
 from ..backends.interface import Backend
-from ..errors import CompileError, type_name
+from ..errors import CompileError, KernelError, type_name
 from ..memory import foreign
 from ..memory.space import GLOBAL_MEMORY
 from ..runtime.contexts import stream_for_launch
@@ -20,7 +20,7 @@ from .compiled import CompiledKernel
 from .enums import KernelType
 from .frontend.function import DeviceFunction
 from .frontend.outside import Dependencies
-from .parameters import Kind, Parameters, kind_of
+from .parameters import Kind, Parameters, kind_of, require_as_annotated
 from .passing import identities
 
 MAX_BLOCKS = 65535
@@ -77,9 +77,14 @@ class JitFunction(DeviceFunction):
         return [bound.arguments[name] for name in self._names]
 
     def _launch(self, blocks: int, stream: object, is_operator: bool, /, *args: Any, **kwargs: Any) -> None:
+        try:
+            self._run(blocks, stream, is_operator, self._values(args, kwargs))
+        except (CompileError, KernelError) as error:
+            raise error.with_traceback(None) from None  # it names its own lines, and ours would bury them
+
+    def _run(self, blocks: int, stream: object, is_operator: bool, given: Sequence[Any]) -> None:
         settings, queue = config.requested(), stream_for_launch(stream)
-        backend, given = backend_named(settings.backend), self._values(args, kwargs)
-        values = foreign.borrow_tensors(self._names, given)
+        backend, values = backend_named(settings.backend), foreign.borrow_tensors(self._names, given)
         target = backend, settings.chip, settings.check, bool(config.profiles)
         line = queue.timeline if queue else None
         calls, key = GLOBAL_MEMORY.calls, (self, blocks, line, target, *identities(values))
@@ -115,11 +120,14 @@ class JitFunction(DeviceFunction):
         ]
         compiled = self._compiled.get(key := (target, *kinds))
         if compiled is None or not compiled.dependencies.unchanged():
-            compiled = self._compiled[key] = self._compile(kinds, values, target)
+            compile_it = progress.shown(f"compiling {self.__name__}", self._compile)
+            compiled = self._compiled[key] = compile_it(kinds, values, target)
         return compiled
 
     def _compile(self, kinds: Sequence[Kind], values: Sequence[Any], target: _Target) -> CompiledKernel:
         backend, chip, check, profiling = target
+        for parameter, kind in zip(self.signature.parameters.values(), kinds, strict=True):
+            require_as_annotated(parameter, kind)
         parameters, dependencies = Parameters(self._names, kinds), Dependencies()
         with dependencies.recording():
             assembler = Assembler(self, parameters, values, chips.BY_NAME[chip])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import inspect
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -65,6 +66,15 @@ def kind_of(name: str, value: Any, is_constant: bool) -> Kind:
         f"`{name}` must be an array, an asc.GlobalAddress, a Struct or a number, not {type_name(value)}; "
         "for any other value, annotate the parameter asc.ConstExpr"
     )
+
+
+def require_as_annotated(parameter: inspect.Parameter, kind: Kind) -> None:
+    """Annotations choose no types, but they show up arguments that are given in the wrong order."""
+    annotation = parameter.annotation
+    wanted = getattr(annotation, "__name__", str(annotation)).rpartition(".")[2]
+    if (wanted, kind.role) in (("int", "pointer"), ("float", "pointer"), ("GlobalAddress", "scalar")):
+        given = "an array or an address" if kind.role == "pointer" else "a number"
+        raise TypeError(f"`{parameter.name}` is annotated {wanted}, and is given {given}")
 
 
 def _dtype_of(name: str, value: Any) -> DType:

@@ -21,7 +21,7 @@ from .overlap import require_apart
 from .parameters import Kind, Parameter
 from .plans import PLANS, Plan, remember
 from .rules import blamed, invalid
-from .table import Operator
+from .table import Operator, operators
 from .tracing import SKIPPED, Slot, require_distinct
 
 _SIMPLE = frozenset({int, float, bool, str, type(None)})
@@ -68,6 +68,13 @@ class _Caller:
             return self._call(values, out, current_backend())
         except AclError as error:
             raise blamed(self.operator.name, error) from None
+        except TypeError as error:
+            given_a_number = any(isinstance(values[at], int | float) for at, _ in self.tensors)
+            if sibling := operators().get(
+                ("{}s" if given_a_number else "Reduce{}").format(self.operator.name)
+            ):
+                error.add_note(f"Did you mean `ops.{sibling.python_name}`?")
+            raise
 
     def _call(self, values: list[Any], out: Any, backend: Backend) -> Any:
         arrays = _Arrays(backend.driver, [self, backend])

@@ -72,6 +72,8 @@ def read_only(array):
         ({"x": np.zeros(8, object)}, TypeError, "`x`: dtype object"),
         ({"x": np.zeros(8, np.complex64)}, TypeError, "`x`: kernels do not take complex64"),
         ({"length": 2**31}, ValueError, r"np\.int64"),
+        ({"x": 8}, TypeError, "`x` is annotated GlobalAddress, and is given a number"),
+        ({"length": np.zeros(8)}, TypeError, "`length` is annotated int, and is given an array"),
         ({"width": 1}, TypeError, "unexpected keyword argument 'width'"),
     ],
 )

@@ -201,3 +201,12 @@ def test_columns_that_interleave_need_no_copy(interpreted, monkeypatch):
     monkeypatch.delattr("ascgpu.ops.plans.Plan._copy")
     table = np.arange(6).reshape(3, 2)
     assert ops.inplace_add(table[:, 0], table[:, 1]).tolist() == [1, 5, 9]
+
+
+def test_a_mistaken_name_or_number_is_pointed_to_the_right_operator(interpreted):
+    with pytest.raises(AttributeError, match="Did you mean `layer_norm`"):
+        _ = ops.layernorm
+    with pytest.raises(TypeError, match="reduce_sum"):
+        ops.sum(np.ones(2))
+    with pytest.raises(TypeError, match=r"ops\.adds"):
+        ops.add(np.ones(2), 1)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import inspect
 from functools import cached_property
+from tokenize import TokenError
 from types import FunctionType
 
 from ...errors import CompileError, Location
@@ -38,9 +39,17 @@ class Source:
     def __init__(self, function: FunctionType) -> None:
         self.name, self.filename = function.__name__, function.__code__.co_filename
         try:
-            self._lines, self._first_line = inspect.getsourcelines(function.__code__)
-        except (OSError, SyntaxError):
-            self._lines, self._first_line = [], function.__code__.co_firstlineno
+            self._file, start = inspect.findsource(function)
+        except OSError:
+            self._file, start = [], 0
+        self._first_line = start + 1
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        try:
+            return inspect.getblock(self._file[self._first_line - 1 :])
+        except (SyntaxError, TokenError):
+            return []
 
     @cached_property
     def tree(self) -> ast.FunctionDef:

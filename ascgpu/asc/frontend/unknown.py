@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator
+from importlib import import_module
 from types import ModuleType
 from typing import Any
 
@@ -21,7 +21,7 @@ def is_ours(value: Any) -> bool:
 def no_attribute(owner: Any, name: str) -> str:
     owners = [owner]
     if isinstance(owner, ModuleType) and owner.__name__ in _NAMESPACES:
-        owners += [sys.modules[each] for each in _NAMESPACES]
+        owners += map(import_module, _NAMESPACES)
     missing = "is not implemented, or does not exist" if is_ours(owner) else "does not exist"
     guess = did_you_mean(name, (each for place in owners for each in _names(place)))
     return f"`{_label(owner)}.{name}` {missing}.{guess}"
