@@ -51,5 +51,6 @@ def test_report(table, tmp_path, monkeypatch, name, mode):
     (path,) = tmp_path.glob("*.cu")
     report = report_on(path.read_text())
     assert report.moves_16_bytes
+    assert report.spill_bytes < 2048
     sizes = report.registers, report.spill_bytes, report.stack_bytes, report.shared_bytes, report.barriers
     table.append([name if mode == "on" else f"{name}, {mode}", *sizes, "yes", f"{report.seconds:.1f} s"])

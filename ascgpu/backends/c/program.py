@@ -16,6 +16,7 @@ from ...ir.printer import Names
 from ...memory.pool import SlabLayout
 from ..interface import layout_of
 from .lanes import NAME, Dialect, LaneFunction
+from .liveness import live_across_waits
 from .prelude import with_prelude
 from .product import product_heading
 from .protocol import HEADER_WORDS, RECORD_WORDS, Header, packing
@@ -126,18 +127,21 @@ class _Renderer:
         yield "i32 fuel = FUEL;"
 
     def _saved(self) -> Iterator[tuple[str, str]]:
-        for word, variable in enumerate(self.program.variables, 1):
+        """Saving a variable keeps it live throughout, which a GPU's threads have no registers for."""
+        variables = live_across_waits(self.program) if self.is_cuda else self.program.variables
+        for word, variable in enumerate(variables, 1):
             yield self.names(variable, variable.name), f"*({c_type(variable.dtype)} *)&core->state[{word}]"
 
     def _resume(self) -> Iterator[str]:
         """The first word of a core's state is the number of the wait that it stopped at."""
         if not self.waits:
             return
+        saved = list(self._saved())
         yield "i64 waiting = resume(core);"
-        yield from braces("if (waiting)", (f"{name} = {word};" for name, word in self._saved()))
+        yield from braces("if (waiting)", (f"{name} = {word};" for name, word in saved))
         yield from (f"if (waiting == {number}) goto wait{number};" for number in range(1, self.waits + 1))
         yield "if (waiting) return;"
-        saves = braces("if (THREAD == 0)", (f"{word} = {name};" for name, word in self._saved()))
+        saves = braces("if (THREAD == 0)", (f"{word} = {name};" for name, word in saved))
         yield from braces("if (false)", ["suspend:", *saves, "return suspend(core, waiting);"])
 
     def _body(self, body: list[ir.Statement]) -> Iterator[str]:
