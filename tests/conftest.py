@@ -25,6 +25,17 @@ def pytest_configure(config):
     config.addinivalue_line("filterwarnings", "ignore:device-leak")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The stand-in GPU takes seconds to build a kernel, so all but a test's first case on it are slow."""
+    seen = set()
+    for item in items:
+        if hasattr(item, "callspec") and "stand-in" in item.callspec.id:
+            if item.function in seen:
+                item.add_marker(pytest.mark.slow)
+            seen.add(item.function)
+
+
 def pytest_terminal_summary(terminalreporter):
     reasons = Counter(report.longrepr[2] for report in terminalreporter.stats.get("skipped", ()))
     for reason, count in reasons.items():

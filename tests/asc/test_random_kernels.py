@@ -29,8 +29,9 @@ def test_scalar_kernels_do_what_python_does_with_c_integers(backend, seed, tmp_p
 def test_compiled_tile_kernels_agree_with_the_interpreter_bit_for_bit(compiled_backend, seed, tmp_path):
     dtype = ("int16", "float16", "float32")[seed % 3]
     body, cases = load_module(tmp_path, tile_kernel(seed, dtype)).body, [(block,) for block in range(8)]
-    before, actual = run_cases(body, dtype, cases)
-    with ascgpu.configure(backend="numpy"):
+    with ascgpu.configure(check="off"):  # their operands overlap at random
+        before, actual = run_cases(body, dtype, cases)
+    with ascgpu.configure(check="off", backend="numpy"):
         _, expected = run_cases(body, dtype, cases)
     assert before[0].tobytes() != expected[0].tobytes()
     for got, wanted in zip(actual, expected, strict=True):

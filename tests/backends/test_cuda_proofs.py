@@ -80,8 +80,10 @@ def dumped(tmp_path, monkeypatch, interpreted):
 
 
 @needs_nvrtc
+@pytest.mark.parametrize("check", ["off", "on"])
 @pytest.mark.parametrize("name", ["add", "gather", "scatter"])
-def test_ptx_has_16_byte_accesses_few_spills_and_exact_arithmetic(dumped, name):
+def test_ptx_has_16_byte_accesses_no_spills_and_exact_arithmetic(dumped, monkeypatch, request, name, check):
+    monkeypatch.setenv("ASCGPU_CHECK", check)
     x, index, out = rows()
     row_function = getattr(kernels, f"{name}_row", None)
     path = (
@@ -92,8 +94,10 @@ def test_ptx_has_16_byte_accesses_few_spills_and_exact_arithmetic(dumped, name):
     report = report_on(path.read_text())
     assert report.moves_16_bytes
     assert not re.search(r"\.ftz\b|\bfma\.|\.local\b|\.nc\b", report.ptx)  # `nc` would miss others' stores
-    assert report.spill_bytes <= 128  # a few of the race check's scalars
     assert report.shared_bytes < 256  # so the registers are in registers
+    if row_function and check == "on":
+        request.applymarker(pytest.mark.xfail(reason="the checks' scalars take about ten registers too many"))
+    assert report.spill_bytes == 0
 
 
 @asc.reg.vf

@@ -30,7 +30,6 @@ BACKENDS = [
     pytest.param("stand-in", marks=pytest.mark.slow),
     pytest.param("cupy", marks=pytest.mark.gpu),
 ]
-on_each_backend = pytest.mark.parametrize("backend", BACKENDS, indirect=True)
 
 
 def each(names):
@@ -110,13 +109,24 @@ def test_every_operator_has_a_case():
     assert set(CASES) == set(OPERATORS) - set(TWINS)
 
 
-@on_each_backend
+@pytest.mark.parametrize(
+    ("backend", "every_type"),
+    [
+        ("numpy", True),
+        ("native", False),
+        pytest.param("native", True, marks=pytest.mark.slow),
+        pytest.param("stand-in", False, marks=pytest.mark.slow),
+        pytest.param("cupy", True, marks=pytest.mark.gpu),
+    ],
+    indirect=["backend"],
+)
 @each(CASES)
-def test_results(backend, name):
+def test_results(backend, every_type, name):
     operator, case, ran = OPERATORS[name], CASES[name], set()
     for index, sample in enumerate(case.samples):
         types = types_for(operator, sample, index == 0)
-        for dtype in [usual_type(operator, sample)] if backend == "stand-in" else types:
+        narrow = [float16] * (backend == "native" and index == 0 and float16 in types)
+        for dtype in types if every_type else dict.fromkeys([usual_type(operator, sample), *narrow]):
             with suppress(Unrepresentable):
                 call = sample.realised(dtype.numpy)
                 try:
@@ -125,7 +135,7 @@ def test_results(backend, name):
                     error.add_note(f"in {dtype}, sample {index}: {sample}")
                     raise
                 ran.add(dtype)
-    assert backend == "stand-in" or ran >= set(operator.types)
+    assert ran >= set(operator.types) if every_type else ran
 
 
 @each(CASES)
@@ -138,7 +148,7 @@ def test_results_in_small_blocks(interpreted, name, monkeypatch):
         compare(case, call_ops(operator, call), expected_of(operator, case, call, dtype))
 
 
-@on_each_backend
+@pytest.mark.parametrize("backend", BACKENDS, indirect=True)
 @each(OPERATORS)
 def test_aclnn_on_strided_views(device, name):
     base = name.removeprefix("Inplace") if name in TWINS else name

@@ -63,8 +63,7 @@ class aclopKernelDesc(Handle):
         """A kernel gets typed pointers to its inputs and outputs, then uint8 workspaces and tiling."""
         driver = current_backend().driver
         try:
-            with driver.using(None):
-                workspaces = [driver.xp.zeros(size, np.uint8) for size in self.workspaces]
+            workspaces = [driver.allocate(size).array for size in self.workspaces]
         except (MemoryError, ValueError):  # NumPy gives the second for a size that no machine has
             problem = f"there is no room for workspaces of {list(self.workspaces)} bytes"
             raise AclError(Status.ACL_ERROR_BAD_ALLOC, problem) from None
