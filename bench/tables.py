@@ -29,6 +29,7 @@ _bandwidth = {}
 def best(function, seconds=0.4):
     timer = Timer(function)
     once = timer.timeit(1)
+    once = timer.timeit(10) / 10 if once < 1e-4 else once
     number = max(1, int(1e-3 / once))
     return min(timer.repeat(min(50, max(2, int(seconds / (once * number)))), number)) / number
 

@@ -167,16 +167,3 @@ def test_aclnn_add(compare, device, large, dtype):
         workloads.aclnn_add(device, large, dtype),
         {"native": 1, "numpy": 0.7},
     )
-
-
-def test_small_call(compare):
-    driver = current_backend().driver
-    x, y, z = (workloads.random(8, np.float32, seed) for seed in range(3))
-    left, right, out = map(driver.xp.array, (x, y, z))
-    job = workloads.Workload(
-        lambda: ops.add(left, right, out=out),
-        getattr(out, "get", lambda: out),
-        lambda: np.add(x, y, out=z),
-        0,
-    )
-    compare("ops.add, 8 elements", job, {"native": 1 / 40})

@@ -26,6 +26,8 @@ def test_one_kernel(compare, backend, tmp_path, cache, slower):
     def run(program):
         directory = tmp_path / str(next(numbers) if cache == "cold" else 0)
         variables = {"ASCGPU_BACKEND": backend, "ASCGPU_CACHE_DIR": str(directory)}
+        # An installed package has its bytecode, whatever a checkout has.
+        variables |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(tmp_path / "bytecode")}
         subprocess.run([sys.executable, "-c", program], env=os.environ | variables, check=True)
         return nothing
 

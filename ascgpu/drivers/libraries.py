@@ -37,6 +37,8 @@ class Library(ABC):
     """The fewest terms of a fold that are worth giving one of those."""
     short: int
     """The longest row that is not worth a loop of its own."""
+    few = 0
+    """Lanes take strided steps along another axis, sooner than lie along one so small."""
     has_atomics = False
     products: tuple[tuple[DType, DType], ...] = ((float32, float32), (float64, float64))
     """The types that it multiplies, each with a type that it can store the product as."""
@@ -65,7 +67,7 @@ def _on_arrays(function: Callable[..., object], *layouts: Layout) -> Call:
 
 class _Host(Library):
     block = 1 << 23
-    grain, short = 1024, 31
+    grain, short, few = 1024, 31, 7
 
     def __init__(self, driver: HostDriver) -> None:
         self._driver, self.lanes = driver, driver.width * 2048

@@ -152,7 +152,10 @@ def _collapse(shape: Shape, axes: Iterable[int], strides: list[Shape]) -> list[t
 class Sweep:
     """Writes over a grid, with as few axes as will do: two or more kept ones, then the folded ones."""
 
-    def __init__(self, shape: Shape, folded: Sequence[int], writes: Sequence[Write], short: int = 0) -> None:
+    def __init__(
+        self, shape: Shape, folded: Sequence[int], writes: Sequence[Write], short: int = 0, few: int = 0
+    ) -> None:
+        """Lanes avoid a `short` folded run, and a kept axis of `few` elements, where they can."""
         self.writes = writes
         self.nodes = list(walk(self.roots))
         self.leaves = [node for node in self.nodes if isinstance(node, Position)]
@@ -174,6 +177,8 @@ class Sweep:
         others = (axis for axis in range(len(shape)) if shape[axis] > 1 and axis not in folded)
         kept = _collapse(shape, outermost_first(others), strides)
         kept[:0] = [(1, (0,) * len(strides))] * (2 - len(kept))
+        if not (self.along or self.scatters) and kept[-1][0] <= few and kept[-2][0] > short:
+            kept[-2:] = kept[:-3:-1]  # a few strided passes beat a great many rows of a few lanes
         axes = kept + _collapse(shape, folded if self.serial else outermost_first(folded), strides)
         self.kept = len(kept)
         self.shape = tuple([extent for extent, _ in axes])

@@ -65,7 +65,8 @@ def _tasks(jobs: Iterable[Job]) -> list[Task]:
 
 def _sweep(group: _Group) -> Task:
     shape, folded = group.domain
-    sweep = Sweep(shape, [axis + len(shape) for axis in folded], group.writes, TRACE.get().library.short)
+    library = TRACE.get().library
+    sweep = Sweep(shape, [axis + len(shape) for axis in folded], group.writes, library.short, library.few)
     return Task(sweep, sweep.elements, [each.target for each in group.writes])
 
 

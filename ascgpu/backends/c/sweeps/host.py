@@ -19,8 +19,8 @@ from .schedule import Geometry, Schedule, Strip, combined, memory_type
 
 _TILE = 1 << 14
 """Points in a tile."""
-_CROSSWISE = 32
-"""Columns in a tile, where an operand's rows lie closer together than its columns."""
+_CROSSWISE, _CROSSWISE_POINTS = 32, 1 << 11
+"""The fewest columns and points in a tile, where an operand's rows lie closer together than its columns."""
 _KEPT = 1 << 14
 """The longest row of which values are kept from one stage to the next."""
 _LANES, _LONG_LANES = 128, 4096
@@ -52,11 +52,12 @@ class HostSchedule(Schedule):
         sweep = self.sweep
         *outer, height, length = sweep.shape[: sweep.kept]
         points = max(1, _TILE // prod(sweep.shape[sweep.kept :]))
-        pairs = (sweep.strides[each][sweep.kept - 2 : sweep.kept] for each in sweep.elements)
+        large = [each for each in sweep.elements if sweep.is_wide(each) or not self.folded]
+        pairs = (sweep.strides[each][sweep.kept - 2 : sweep.kept] for each in large)
         if sweep.along:
             columns = points
         elif any(0 < abs(down) < abs(across) for down, across in pairs):
-            columns = _CROSSWISE
+            columns = max(_CROSSWISE, _CROSSWISE_POINTS // height // 64 * 64)
         else:
             pieces = max(-(-length // max(points, _LONG_LANES)), 2 if prod(outer) * height == 1 else 1)
             columns = max(_LANES, -(-length // pieces // 64) * 64)
