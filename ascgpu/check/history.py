@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from functools import partial
+from typing import Literal
 
 from ..dtypes import int64
 from ..ir.access import ONE, ZERO, Access, Load, Memory, Scope
@@ -23,10 +24,17 @@ KEPT = 8
 """Footprints of each operand. A queue has at most this many buffers."""
 WIDTH = 8
 """Columns of a clock. The pipes' own clocks are the first rows."""
+_VECTOR = 16
 EVERY_PIPE, NO_PIPE = WIDTH - 1, -1
 _SUMMED_UP = ("time", "kind", "low", "high")
 """What is also kept of all an operand's footprints together, which rules most operands out at a glance."""
 _FIELDS = ("time", "kind", "high", *Footprint._fields)
+
+
+def _best(how: Literal["minimum", "maximum"], rows: Expr, picked: Expr, value: Expr, none: int) -> Expr:
+    """It reads whole vectors, because a loop's last few lanes would cost more than all the rest."""
+    counts = picked & (cast(Lane(0), int64) < rows)
+    return reduce(how, [(rows + _VECTOR - 1) & -_VECTOR], where(counts, value, none))
 
 
 class History:
@@ -42,6 +50,7 @@ class History:
             "newest": operands,
             "found": 3,
             **{f"all {name}": operands for name in _SUMMED_UP},
+            "slack": _VECTOR,
         }
         self._starts, self._words = {}, 0
         for name, size in sizes.items():
@@ -105,7 +114,7 @@ class History:
             old_pipe, done = old_kind & WIDTH - 1, ZERO
             for each in self._pipes:  # which is several times faster than a gather
                 done = where(old_pipe == each, load(self._at("clocks", pipe * WIDTH + each, 0)), done)
-            is_rival = (rival_kinds >> (old_kind & 63)) & 1 != 0
+            is_rival = rival_kinds << (~old_kind & 63) < 0  # gcc does not vectorise a test of the low bit
             is_earlier = prefix != "" or time < now
             return all_of(is_rival, time > done, is_earlier, old_low < high, low < old_high), old_pipe
 
@@ -113,7 +122,7 @@ class History:
             (earliest, _), (suspect, old_pipe) = builder.get(key), suspects("", start)
             # The pipe's own come last: the event that another pipe lacks would often order them too.
             turn = start + lane + where(old_pipe == pipe, end, 0)
-            turn = reduce("minimum", [end - start], where(suspect & (turn >= earliest), turn, FAR))
+            turn = _best("minimum", end - start, suspect & (turn >= earliest), turn, FAR)
             branch(turn >= FAR, finish.jump)
             row = let(where(turn < end, turn, turn - end), "row")
             old, its_kind = self._footprint(row), load(self._at("kind", row))
@@ -132,11 +141,8 @@ class History:
             )
 
         def look() -> None:
-            number, rivals = (
-                where(suspects("all ", first_rival)[0], first_rival + lane, -1),
-                [rivals_end - first_rival],
-            )
-            last = reduce("maximum", rivals, number)
+            suspect, _ = suspects("all ", first_rival)
+            last = _best("maximum", rivals_end - first_rival, suspect, first_rival + lane, -1)
             branch(last >= 0, lambda: loop(partial(search, let(first_rival * KEPT), let((last + 1) * KEPT))))
             self._remember(operand, kind, now, new)
 

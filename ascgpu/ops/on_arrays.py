@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from inspect import Parameter as Declared
 from itertools import combinations
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -193,11 +193,11 @@ class _Arrays:
             self.away[id(here)] = value, array
         return here
 
-    def _empty(self, shape: tuple[int, ...], dtype: Any) -> Any:
+    def _empty(self, shape: tuple[int, ...], dtype: Any, order: Literal["C", "F"] = "C") -> Any:
         if self.driver is HOST:
-            return np.empty(shape, dtype)
+            return np.empty(shape, dtype, order)
         with self.driver.using(None):
-            return self.driver.xp.empty(shape, dtype)
+            return self.driver.xp.empty(shape, dtype, order)
 
     def target(self, slots: list[Slot], slot: Any, given: Any, addresses: list[int]) -> Any:
         """The array that an output is written to, whose address joins the others."""
@@ -208,7 +208,8 @@ class _Arrays:
             return None
         name, layout = slots[slot]
         if given is None:
-            given = self._empty(layout.shape, layout.dtype.numpy)
+            by_rows = layout.strides[-1:] <= (1,)
+            given = self._empty(layout.shape, layout.dtype.numpy, "C" if by_rows else "F")
         else:
             array = self.away.get(id(given), (given, given))[1]
             if not is_writable(array):

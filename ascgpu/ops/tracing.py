@@ -11,7 +11,7 @@ import numpy as np
 from ..backends.interface import Backend
 from ..drivers.libraries import Layout
 from ..dtypes import DType, component, float32, float64
-from ..ir.sweep import Element
+from ..ir.sweep import Element, densest_axis, positions
 from . import xp
 from .lazy.schedule import Task, in_order
 from .lazy.storage import TRACE, Buffer, Trace, Writing, writings
@@ -176,7 +176,7 @@ class _Tracer:
             if output.dtype == "returned"
             else output.dtype
         )
-        layout = layout or Layout(natural, result.shape, dense_strides(result.shape))
+        layout = layout or Layout(natural, result.shape, self._strides_for(result))
         if layout.dtype is not natural:
             one_of(f"{name}.dtype", layout.dtype, self._types_for(output, natural))
         if (output.any_shape or (result.shape, layout.shape) == ((), (1,))) and prod(
@@ -193,6 +193,17 @@ class _Tracer:
         jobs = writings(self._tensor(name, layout), xp.astype(xp.astype(result, natural), layout.dtype))
         self.writings += [(result.size, job) for job in jobs]
         return len(self.slots) - 1
+
+    def _strides_for(self, result: Tensor) -> tuple[int, ...]:
+        """Column-major where the inputs are, as in NumPy: to change the order is to transpose."""
+        shape = result.shape
+        by_columns = dense_strides(shape[::-1])[::-1]
+        alike = [layout.strides for _, layout in self.slots if layout.shape == shape]
+        agree = all(
+            n == 1 or a == b for each in alike for n, a, b in zip(shape, each, by_columns, strict=True)
+        )
+        follows = isinstance(result, Lanes) and densest_axis(shape, positions([result.value])) == 0
+        return by_columns if alike and agree and follows and shape[-1] > 1 else dense_strides(shape)
 
     def _types_for(self, output: Output, natural: DType) -> list[DType]:
         operator = self.operator

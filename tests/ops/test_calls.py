@@ -210,3 +210,16 @@ def test_a_mistaken_name_or_number_is_pointed_to_the_right_operator(interpreted)
         ops.sum(np.ones(2))
     with pytest.raises(TypeError, match=r"ops\.adds"):
         ops.add(np.ones(2), 1)
+
+
+@pytest.mark.parametrize("shape", [(5, 3), (40, 1, 3), (2, 3, 70), (4, 4), (1, 6), (3, 0, 2)])
+def test_a_result_keeps_its_inputs_column_major_order(backend, shape):
+    x = np.asfortranarray(np.random.default_rng(0).random(shape, np.float32))
+    assert_same = np.testing.assert_array_equal
+    result = ops.mul(x, x[:1])
+    assert_same(result, x * x[:1])
+    assert result.flags.f_contiguous or backend not in ("numpy", "native")
+    assert_same(ops.mul(x, x.copy("C")), x * x)
+    turned = ops.permute(x, list(range(x.ndim))[::-1])
+    assert_same(turned, x.T)
+    assert turned.flags.c_contiguous

@@ -62,9 +62,9 @@ def _arrays(gpu):
         def copy(self, order="C"):
             return asarray(self.get())
 
-    def empty(shape, dtype=float):
+    def empty(shape, dtype=float, order="C"):
         nbytes = int(np.prod(shape)) * np.dtype(dtype).itemsize
-        return ndarray(np.ndarray(shape, dtype, gpu.allocate(nbytes)))
+        return ndarray(np.ndarray(shape, dtype, gpu.allocate(nbytes), order=order))
 
     def asarray(a):
         array = empty(a.shape, a.dtype)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...check.require import level, require
 from ...chips import BLOCK, VECTOR
-from ...dtypes import int32, int64, uint8, uint64
+from ...dtypes import int32, int64, uint8
 from ...formulas.bits import every_nth_bit
 from ...ir.access import ONE, ZERO, Access
 from ...ir.arithmetic import all_of, any_of, cast, maximum, minimum, where
@@ -160,7 +160,8 @@ def over_repeats_of_pairs(
 
 
 def _bit_of(low: Expr, high: Expr, element: Expr) -> Expr:
-    return (where(element < 64, low, high) >> cast(element & 63, uint64)) & 1 != 0
+    """It is moved to the sign, because gcc does not vectorise a test of the low bit."""
+    return cast(where(element < 64, low, high), int64) << cast(~element & 63, int64) < 0
 
 
 _Active = Callable[[Expr], Expr]

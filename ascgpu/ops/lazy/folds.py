@@ -147,8 +147,15 @@ def extreme(x: Tensor, axis: int, largest: bool) -> tuple[Tensor, Tensor]:
     if not x.ndim:
         return x, full((), 0, indices([1], 0).dtype)
     x = _working(x)
-    best, index = (max if largest else min)(x, axis, keepdims=True), indices(x.shape, axis)
-    first = min(where((x == best) | isnan(x), index, x.shape[axis] - 1), axis, keepdims=True)
+    # NumPy finds both in one pass, provided that the row is not split.
+    is_whole = not TRACE.get().backend.parallel and x.size > 0 and x.shape[axis] > 1
+
+    def fold(how: Op, terms: Tensor) -> Tensor:
+        axes = [axis % x.ndim]
+        return _whole(how, terms.lanes, axes, running=False) if is_whole else _fold(how, terms, axes)
+
+    best, index = fold(ops.MAXIMUM if largest else ops.MINIMUM, x), indices(x.shape, axis)
+    first = fold(ops.MINIMUM, where((x == best) | isnan(x), index, x.shape[axis] - 1))
     found, place = best.lanes.value, first.lanes.value
     if isinstance(found, Fold) and isinstance(place, Fold) and x.shape[axis] > 1:
         whole = found.origin.domain == place.origin.domain == domain_of(x.shape, [axis % x.ndim])
