@@ -36,7 +36,7 @@ FUNCTIONS = words("abs min max len int float bool range zip enumerate isinstance
 FUNCTIONS += [
     f"{prefix}.{name}"
     for prefix, module in {"asc": asc, "asc.adv": asc.adv}.items()
-    for name, each in vars(module).items()
+    for name, each in inspect.getmembers(module)
     if callable(each) and name[0] != "_"
 ]
 METHODS = {
@@ -51,7 +51,7 @@ METHODS = {
 }
 MEMBERS = [
     f"asc.{name}.{member}"
-    for name, each in vars(asc).items()
+    for name, each in inspect.getmembers(asc)
     if inspect.isclass(each) and issubclass(each, enum.Enum)
     for member in list(each.__members__)[:3]
 ]

@@ -2,6 +2,7 @@
 
 import importlib as _importlib
 import typing as _typing
+from importlib import util as _util
 
 from ..dtypes import (
     DType as DataType,
@@ -31,10 +32,8 @@ from .enums import CacheMode, CacheRwMode, HardEvent, Hardware, KernelType, Pipe
 from .frontend.builtins import ConstExpr, static_range
 from .frontend.builtins import run_time_range as range
 from .frontend.scalars import ceildiv
-from .instructions.allocator import *
 from .instructions.atomics import *
 from .instructions.automatic import *
-from .instructions.barriers import *
 from .instructions.copy_blocks import *
 from .instructions.copy_fractals import *
 from .instructions.copy_nddma import *
@@ -45,30 +44,18 @@ from .instructions.data_copy_pad import *
 from .instructions.debug import *
 from .instructions.fixpipe import *
 from .instructions.fixpipe_params import *
-from .instructions.hints import *
-from .instructions.image_to_columns import *
-from .instructions.load_data import *
 from .instructions.loop_mode import *
 from .instructions.masks import *
-from .instructions.mmad import *
 from .instructions.pipe import *
-from .instructions.proposals import *
 from .instructions.queues import *
 from .instructions.scalar import *
-from .instructions.sorting import *
-from .instructions.sparse import *
 from .instructions.sync import *
 from .instructions.system import *
-from .instructions.transposes import *
 from .instructions.vector import *
 from .instructions.vector_casts import *
-from .instructions.vector_compare import *
-from .instructions.vector_fused import *
-from .instructions.vector_indexed import *
 from .instructions.vector_moves import *
 from .instructions.vector_reduce import *
 from .kernel import jit
-from .matmul_enums import *
 from .pointers import GlobalAddress
 from .shapes import DataFormat, ShapeInfo, get_shape_size
 from .struct import Field, Struct, StructField
@@ -79,26 +66,21 @@ half, double, int_ = float16, float64, int32
 float = float_ = float32
 
 if _typing.TYPE_CHECKING:
-    from . import adv, reg
-    from .adv import SoftMaxShapeInfo
-    from .reg import SpecialPurposeReg, clear_spr, get_ctrl_spr, get_spr, reset_ctrl_spr, set_ctrl_spr
-
-_LATE = {
-    **dict.fromkeys(("adv", "SoftMaxShapeInfo"), "adv"),
-    **dict.fromkeys(("reg", "SpecialPurposeReg", "clear_spr", "get_spr"), "reg"),
-    **dict.fromkeys(("get_ctrl_spr", "reset_ctrl_spr", "set_ctrl_spr"), "reg"),
-}
-"""Names whose packages are imported when they are first used, because many kernels need neither."""
+    from .rarer import *
 
 
 def __getattr__(name: str) -> _typing.Any:
+    if name in ("adv", "reg"):
+        return _importlib.import_module(f".{name}", __name__)
     if name == "__all__":
         return [each for each in __dir__() if each[0] != "_"]
-    if name not in _LATE:
+    # `from . import module` asks here first.
+    if name[0] == "_" or _util.find_spec(f"{__name__}.{name}") or name not in __dir__():
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    package = _importlib.import_module(f".{_LATE[name]}", __name__)
-    return package if name == _LATE[name] else getattr(package, name)
+    return globals()[name]
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *_LATE})
+    rarer = _importlib.import_module(".rarer", __name__)
+    globals().update({name: each for name, each in vars(rarer).items() if name[0] != "_"})
+    return sorted(globals())
