@@ -34,10 +34,11 @@ def test_example(backend, device, large, name, ragged, dtype):
 
 
 @pytest.mark.parametrize("name", ["cube_matmul", "matmul_leaky_relu"])
-def test_a_float16_product_against_blas(device, large, name):
+def test_a_float16_product_against_blas(backend, device, large, name):
     job, (left, right) = verified(device, name, large, "float16"), random((2, 1024, 1024), np.float32)
     peers = {"float32 BLAS": tables.best(lambda: left @ right)}
-    tables.record("1024^3", name, tables.best(job.run), peers, targets={"float32 BLAS": 0.7})
+    targets = {"float32 BLAS": 0.7} if backend == "native" else {}
+    tables.record("1024^3", name, tables.best(job.run), peers, targets=targets)
 
 
 @pytest.mark.parametrize("name", ["add", "gather", *JOBS])

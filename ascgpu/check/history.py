@@ -114,7 +114,7 @@ class History:
             old_pipe, done = old_kind & WIDTH - 1, ZERO
             for each in self._pipes:  # which is several times faster than a gather
                 done = where(old_pipe == each, load(self._at("clocks", pipe * WIDTH + each, 0)), done)
-            is_rival = rival_kinds << (~old_kind & 63) < 0  # gcc does not vectorise a test of the low bit
+            is_rival = (rival_kinds >> (old_kind & 63)) & 1 != 0
             is_earlier = prefix != "" or time < now
             return all_of(is_rival, time > done, is_earlier, old_low < high, low < old_high), old_pipe
 

@@ -160,8 +160,7 @@ def over_repeats_of_pairs(
 
 
 def _bit_of(low: Expr, high: Expr, element: Expr) -> Expr:
-    """It is moved to the sign, because gcc does not vectorise a test of the low bit."""
-    return cast(where(element < 64, low, high), int64) << cast(~element & 63, int64) < 0
+    return (where(element < 64, low, high) >> cast(element & 63, uint64)) & 1 != 0
 
 
 _Active = Callable[[Expr], Expr]

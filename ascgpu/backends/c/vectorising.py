@@ -9,7 +9,7 @@ from ...dtypes import bool_, unsigned
 from ...formulas.elementary import spelled_out
 from ...ir import ops
 from ...ir.arithmetic import bitcast, cast, const
-from ...ir.expr import Apply, Expr
+from ...ir.expr import Apply, Expr, known
 from .syntax import c_type, library_name
 
 
@@ -26,7 +26,20 @@ def respelled(node: Apply) -> Expr:
     if node.op in (ops.FLOAT_MINIMUM, ops.FLOAT_MAXIMUM):
         a, b = node.arguments
         return _blend((a < b if node.op is ops.FLOAT_MINIMUM else b < a) | (a != a), a, b)
+    if node.op is ops.EQUAL and known(node.arguments[1]) == 0 and _is_low_bit(bit := node.arguments[0]):
+        # gcc makes this a conversion to bool, which it cannot vectorise. It leaves a test of the top bit alone.
+        word = unsigned(bit.dtype.size)
+        return cast(bit.arguments[0], word) << word.bits - 1 <= word.limits[1] >> 1
     return spelled_out(node, ("exp", "erf", "erfc"))
+
+
+def _is_low_bit(node: Expr) -> TypeGuard[Apply]:
+    return (
+        isinstance(node, Apply)
+        and node.op is ops.AND
+        and node.dtype.is_integer
+        and known(node.arguments[1]) == 1
+    )
 
 
 def _blend(condition: Expr, chosen: Expr, other: Expr) -> Expr:
