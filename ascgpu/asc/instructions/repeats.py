@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...check.require import level, require
 from ...chips import BLOCK, VECTOR
-from ...dtypes import int32, int64, uint8
+from ...dtypes import int32, int64, uint8, uint64
 from ...formulas.bits import every_nth_bit
 from ...ir.access import ONE, ZERO, Access
 from ...ir.arithmetic import all_of, any_of, cast, maximum, minimum, where
