@@ -96,10 +96,10 @@ def test_operator(backend, large, name, layout):
     part = tuple(np.s_[:: 1 + extent // 200] for extent in result.shape)
     assert_close(result[part], exact[part], atol=1e-3 * float(abs(exact[part]).mean()))
     del result, exact
-    peers = {"NumPy": tables.best(lambda: numpy(x), 0.05)}
+    peers = {"NumPy": tables.best(lambda: numpy(x))}
     if with_torch and min(x.strides) > 0 and (torch := pytorch(backend)):
         peers["PyTorch"] = tables.best(partial(with_torch, *as_tensors(torch, [x])), 0.05)
-    seconds = tables.best(lambda: ours(x), 0.1)
+    seconds = tables.best(lambda: ours(x))
     tables.record("Layouts", f"{name}, {layout}", seconds, peers, None, AGAINST_NUMPY[backend], layout)
 
 

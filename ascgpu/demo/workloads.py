@@ -67,6 +67,7 @@ def on_device() -> Iterator[Device]:
         acl.aclrtSetDevice(0)
         cleanup.callback(acl.aclrtResetDevice, 0)
         yield Device(cleanup)
+        acl.aclrtSynchronizeDevice()  # before its memory is freed
 
 
 def random(shape: int | tuple[int, ...], dtype: Any, seed: int = 0) -> Array:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _BYTES_PER_THREAD = 1 << 20
 """Waking a thread costs about as much as touching this much memory."""
-_NO_CHANGE = nullcontext()
+_NO_CHANGE, _WORD = nullcontext(), np.dtype(np.int64)
 _OBJECT_HEADER, _word_at = object.__basicsize__, ctypes.c_size_t.from_address
 
 
@@ -65,7 +65,7 @@ class HostDriver(Driver):
         ctypes.memset(target, byte, nbytes)
 
     def read_words(self, buffer: Buffer, count: int) -> NDArray[np.int64]:
-        return np.frombuffer(buffer.array, np.int64, count)
+        return np.frombuffer(buffer.array, _WORD, count)
 
     def read(self, address: int, nbytes: int, stream: Any) -> bytes:
         return bytes_at(address, nbytes).tobytes()

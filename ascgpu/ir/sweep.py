@@ -177,7 +177,7 @@ class Sweep:
         others = (axis for axis in range(len(shape)) if shape[axis] > 1 and axis not in folded)
         kept = _collapse(shape, outermost_first(others), strides)
         kept[:0] = [(1, (0,) * len(strides))] * (2 - len(kept))
-        if not (self.along or self.scatters) and kept[-1][0] <= few and kept[-2][0] > short:
+        if not (self.along or self.serial) and kept[-1][0] <= few and kept[-2][0] > short:
             kept[-2:] = kept[:-3:-1]  # a few strided passes beat a great many rows of a few lanes
         axes = kept + _collapse(shape, folded if self.serial else outermost_first(folded), strides)
         self.kept = len(kept)

@@ -12,6 +12,8 @@ from ..drivers import cuda, home_of
 from ..dtypes import bfloat16
 from ..errors import type_name
 
+_PLAIN = frozenset({np.ndarray, int, float, bool})
+
 
 def _torch(value: Any) -> Any:
     torch = sys.modules.get("torch")
@@ -45,7 +47,7 @@ def borrow(name: str, value: Any) -> Any:
 
 def borrow_tensors(names: Sequence[str], values: Sequence[Any]) -> Sequence[Any]:
     """The values with PyTorch's tensors borrowed; the very same sequence if it has none."""
-    if "torch" not in sys.modules or not any(map(_torch, values)):
+    if "torch" not in sys.modules or _PLAIN.issuperset(map(type, values)) or not any(map(_torch, values)):
         return values
     return [borrow(name, each) if _torch(each) else each for name, each in zip(names, values, strict=True)]
 

@@ -27,7 +27,7 @@ def respelled(node: Apply) -> Expr:
         a, b = node.arguments
         return _blend((a < b if node.op is ops.FLOAT_MINIMUM else b < a) | (a != a), a, b)
     if node.op is ops.EQUAL and known(node.arguments[1]) == 0 and _is_low_bit(bit := node.arguments[0]):
-        # gcc makes this a conversion to bool, which it cannot vectorise. It leaves a test of the top bit alone.
+        # gcc makes this a conversion to bool, which it cannot vectorise. A test of the top bit stays one.
         word = unsigned(bit.dtype.size)
         return cast(bit.arguments[0], word) << word.bits - 1 <= word.limits[1] >> 1
     return spelled_out(node, ("exp", "erf", "erfc"))
