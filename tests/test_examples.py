@@ -7,6 +7,7 @@ import pytest
 
 from ascgpu.check.kinds import KINDS
 from tests.support.kernels import load_module
+from tools import speed_chart
 
 pytestmark = pytest.mark.filterwarnings("error:device-leak")
 ROOT = Path(__file__).parents[1]
@@ -38,3 +39,9 @@ def test_the_manual_has_a_row_for_each_kind():
         r"^\| `([a-z-]+)` \|", (ROOT / "docs" / "checks.md").read_text(encoding="utf-8"), re.MULTILINE
     )
     assert set(KINDS) < set(rows)
+
+
+def test_the_chart_is_current():
+    assert speed_chart.CHART.read_text(encoding="utf-8") == speed_chart.chart(), (
+        "run `python -m tools.speed_chart`"
+    )
