@@ -36,8 +36,8 @@ def _keep_until_used(cupy, gpu):
     """The pool hands a freed block out again only to work that comes later in the same stream."""
     empty = cupy.empty
 
-    def pooled(shape, dtype=float):
-        array, stream = empty(shape, dtype), cupy.cuda.get_current_stream().ptr
+    def pooled(shape, dtype=float, order="C"):
+        array, stream = empty(shape, dtype, order), cupy.cuda.get_current_stream().ptr
         weakref.finalize(array, lambda block: gpu.defer(stream, lambda: block), array._hidden).atexit = False
         return array
 
