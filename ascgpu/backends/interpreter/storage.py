@@ -100,9 +100,21 @@ class Lanes(NamedTuple):
         even = [first] * len(starts) if step == 0 else list(range(first, first + step * len(starts), step))
         return self._strided(first, len(starts), step) if starts == even else None
 
+    def _under_mask(self) -> NDArray[Any] | None:
+        """The active lanes and the others, provided that those lie in the buffer too."""
+        if self.mask is None or self.index is not None:
+            return None
+        reaches = [(extent - 1) * stride for extent, stride in zip(self.shape, self.strides, strict=True)]
+        ends = int(self.starts[0]), int(self.starts[-1])  # there is a view only if they are evenly spaced
+        low = min(ends) + sum(each for each in reaches if each < 0)
+        high = max(ends) + sum(each for each in reaches if each > 0) + self.dtype.itemsize
+        return self._replace(mask=None).view() if low >= 0 and high <= len(self.buffer) else None
+
     def read(self) -> NDArray[Any]:
         if (view := self.view()) is not None:
             return view
+        if (view := self._under_mask()) is not None:
+            return np.where(self.mask, view, self.dtype.type(0))
         if self.index is None and self.mask is None:
             windows, which = self._windows()
             return windows[which]
@@ -116,6 +128,8 @@ class Lanes(NamedTuple):
     def write(self, values: Any) -> None:
         if (view := self.view()) is not None:
             view[...] = values
+        elif (view := self._under_mask()) is not None:
+            np.copyto(view, values, where=self.mask)
         elif self.index is None and self.mask is None:
             windows, which = self._windows()
             windows[which] = values
