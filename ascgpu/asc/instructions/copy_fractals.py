@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...chips import BLOCK
 from ...dtypes import uint8, uint16, uint32, uint64
-from ...ir.arithmetic import const
+from ...ir.arithmetic import const, minimum, where
 from ...ir.builder import stateful
 from ...ir.control import branch
 from ..core import this_core
@@ -74,6 +74,8 @@ def lay_out_as_nz(dst: LocalTensor, src: Tensor, params: Nd2NzParams) -> None:
         wide(params.d_value * size % BLOCK),
         params.dst_nz_c0_stride * BLOCK,
     )
+    packed_groups = where((params.dst_nz_n_stride == 1) & (params.nd_num > 0), groups + minimum(rest, 1), 0)
+    require_apart("dst_nz_c0_stride", packed_groups, params.dst_nz_c0_stride, params.n_value)
     transfer(dst, src, *rows, Axis(groups, pitch, BLOCK), Axis(BLOCK))
 
     def last_group() -> None:

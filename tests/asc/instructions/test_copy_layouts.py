@@ -7,7 +7,7 @@ import pytest
 
 import ascgpu
 from ascgpu import asc
-from tests.support.kernels import check_cases, draw, fault
+from tests.support.kernels import check_cases, draw, fault, run_cases
 
 L1 = asc.TPosition.A1
 
@@ -124,6 +124,11 @@ def test_a_copy_that_would_never_end_is_refused_at_every_level(backend, check):
 @asc.jit
 def to_fractals(local, gm, *numbers):
     asc.data_copy(local, gm[3:], asc.Nd2NzParams(*numbers))
+
+
+def test_groups_of_columns_cannot_overlap(interpreted):
+    fault(to_fractals, (1, 4, 9, 0, 9, 3, 1, 0), "operand-overlap", "`dst_nz_c0_stride` is 3")
+    run_cases(to_fractals, np.float32, [(1, 4, 9, 0, 9, 4, 1, 0), (1, 4, 8, 0, 9, 1, 1, 0)])
 
 
 @pytest.mark.parametrize(
