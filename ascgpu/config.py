@@ -19,9 +19,9 @@ _CHOICES = {
     "check": ("on", "full", "warn", "off"),
 }
 _VARIABLES = {name: f"ASCGPU_{name.upper()}" for name in _CHOICES}
-# `os.environ.get` goes by way of an exception where a variable is unset, and each launch would pay three.
-_ENVIRONMENT: dict[Any, Any] = vars(os.environ)["_data"]
-_BACKEND, _CHIP, _CHECK = map(os.environ.encodekey, _VARIABLES.values())
+_RAW_NAMES: list[Any] = [
+    os.fsencode(each) if os.supports_bytes_environ else each for each in _VARIABLES.values()
+]
 _overrides: dict[str, str] = {}
 profiles: list[list[Any]] = []
 """While there is one, each launch adds its counts to it."""
@@ -49,11 +49,15 @@ def configure(
 
 def requested() -> Settings:
     """The settings asked for; the backend may still be `auto`."""
-    override, variable = _overrides.get, _ENVIRONMENT.get
+    # `os.environ.get` goes by way of an exception where a variable is unset, and each launch would pay three.
+    raw: Any = getattr(os.environ, "_data", None)
+    variables, (backend, chip, check) = (
+        (os.environ, _VARIABLES.values()) if raw is None else (raw, _RAW_NAMES)
+    )
     return _parse(
-        override("backend") or variable(_BACKEND),
-        override("chip") or variable(_CHIP),
-        override("check") or variable(_CHECK),
+        _overrides.get("backend") or variables.get(backend),
+        _overrides.get("chip") or variables.get(chip),
+        _overrides.get("check") or variables.get(check),
     )
 
 

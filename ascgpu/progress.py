@@ -16,6 +16,13 @@ _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
 
+def _is_terminal(stream: Any) -> bool:
+    try:
+        return bool(stream.isatty()) and os.environ.get("TERM") != "dumb"
+    except (AttributeError, ValueError):  # a logger in its place, or a closed file
+        return False
+
+
 class _Line:
     def __init__(self) -> None:
         self.task: tuple[str, float] | None = None
@@ -40,8 +47,9 @@ class _Line:
     def draw(self, text: str) -> None:
         self.is_drawn = bool(text)
         with suppress(OSError, ValueError):  # the terminal may have gone
-            sys.stderr.write(f"\r{text}\x1b[K")
-            sys.stderr.flush()
+            if _is_terminal(stream := sys.stderr):
+                stream.write(f"\r{text}\x1b[K")
+                stream.flush()
 
     def start(self, doing: str, parts: int) -> None:
         with self.lock:
@@ -66,7 +74,7 @@ def shown(
     doing: str, function: Callable[_P, _R], parts: Callable[..., int] = lambda *_: 1
 ) -> Callable[_P, _R]:
     """The function itself, unless errors go to a terminal. `parts` takes the same arguments."""
-    if not (sys.stderr and sys.stderr.isatty()) or os.environ.get("TERM") == "dumb":
+    if not _is_terminal(sys.stderr):
         return function
 
     def call(*args: Any, **kwargs: Any) -> _R:

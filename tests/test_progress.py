@@ -2,6 +2,7 @@ import io
 import re
 import sys
 import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -36,3 +37,9 @@ def test_only_a_long_launch_on_a_terminal_shows_a_line_and_then_erases_it(backen
         kernel[64](out, 1_000_000)
     shown = r"(?s).*\rascgpu: running spin, \d+% in \d+ s\x1b\[K\r\x1b\[K" if stream is Terminal else ""
     assert re.fullmatch(shown, errors.getvalue())
+
+
+def test_errors_may_go_to_anything_that_can_be_written_to(interpreted, monkeypatch):
+    monkeypatch.setattr(sys, "stderr", SimpleNamespace(write=len))
+    asc.jit(spin)[1](out := np.zeros(1, np.uint32), 3)
+    assert out[0] == 5

@@ -27,3 +27,9 @@ def test_an_unknown_value_changes_nothing_and_lists_the_known_ones(monkeypatch):
     monkeypatch.setenv("ASCGPU_CHIP", "Ascend1")
     with pytest.raises(ascgpu.ConfigError, match="ASCGPU_CHIP is 'Ascend1'"):
         ascgpu.settings()
+
+
+def test_a_dict_can_stand_in_for_the_environment(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("os.environ", {"ASCGPU_CHECK": "full", "ASCGPU_BACKEND": "numpy"})
+        assert ascgpu.settings().check == "full"

@@ -21,8 +21,7 @@ def install_alias() -> None:
     from . import npu
 
     asc = importlib.import_module(f"{_PACKAGE}.asc")
-    for late in ("adv", "reg"):
-        importlib.import_module(f"{asc.__name__}.{late}")
+    importlib.import_module(f"{asc.__name__}.rarer")
     for package in (importlib.import_module(f"{asc.__name__}.{name}") for name in ("lib", "runtime")):
         for each in pkgutil.iter_modules(package.__path__):
             importlib.import_module(f"{package.__name__}.{each.name}")

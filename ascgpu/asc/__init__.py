@@ -82,5 +82,6 @@ def __getattr__(name: str) -> _typing.Any:
 
 def __dir__() -> list[str]:
     rarer = _importlib.import_module(".rarer", __name__)
-    globals().update({name: each for name, each in vars(rarer).items() if name[0] != "_"})
+    for name in vars(rarer).keys() - globals().keys():
+        globals()[name] = getattr(rarer, name)
     return sorted(globals())

@@ -94,7 +94,8 @@ class JitFunction(DeviceFunction):
         compiled = known.kernel if known else self._compiled_for(values, target)
 
         def run(handle: object) -> None:
-            call = known or compiled.bind(blocks, values)
+            # Memory may have been freed while this waited for its stream.
+            call = known if known and calls is GLOBAL_MEMORY.calls else compiled.bind(blocks, values)
             compiled.issue(call, line, is_operator)
             compiled.launch(call, handle)
             if not known and compiled.can_repeat(call):

@@ -15,6 +15,7 @@ from ..drivers import Compiler
 MAX_BYTES = 1 << 28
 SWEEP_EVERY = 32
 """About one new entry in so many has the directory measured."""
+_SUFFIX = ".ascgpu-binary"
 _DIGEST_BYTES = sha256().digest_size
 _T = TypeVar("_T")
 
@@ -39,7 +40,7 @@ def compile_once(compiler: Compiler, source: str, load: Callable[[bytes], _T]) -
     folder = directory()
     if folder is None:
         return load(compiler.compile(source))
-    path, entry = folder / key.hexdigest(), b""
+    path, entry = folder / f"{key.hexdigest()}{_SUFFIX}", b""
 
     def digest(binary: bytes) -> bytes:
         return sha256(key.digest() + binary).digest()
@@ -59,7 +60,7 @@ def compile_once(compiler: Compiler, source: str, load: Callable[[bytes], _T]) -
 
 def _evict(folder: Path) -> None:
     """The least recently used go first. Other files are left alone."""
-    entries = [(each.stat(), each) for each in folder.glob("[0-9a-f]" * 2 * _DIGEST_BYTES)]
+    entries = [(each.stat(), each) for each in folder.glob(f"*{_SUFFIX}*")]
     kept = 0
     for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):
         kept += status.st_size
@@ -70,7 +71,7 @@ def _evict(folder: Path) -> None:
 def _write_atomically(path: Path, content: bytes) -> None:
     import tempfile
 
-    descriptor, name = tempfile.mkstemp(".part", dir=path.parent)
+    descriptor, name = tempfile.mkstemp(f"{_SUFFIX}.part", dir=path.parent)
     try:
         with os.fdopen(descriptor, "wb") as file:
             file.write(content)

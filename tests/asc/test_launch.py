@@ -237,3 +237,15 @@ def test_a_repeated_launch_sees_what_has_changed_and_keeps_no_array_alive(device
     acl.aclrtFree(pointer.offset)
     with pytest.raises(ascgpu.KernelError, match="freed"):
         put[1](pointer, tiling)
+
+
+def test_repeated_launches_tell_scalars_apart_by_their_bits(interpreted):
+    @asc.jit
+    def put(out, value):
+        asc.GlobalTensor(out).set_value(0, value)
+
+    out = np.zeros(1, np.float32)
+    with np.printoptions(legacy="1.13"):
+        for bits in (0x7FC00000, 0xFFFFFFFF, 0x3F800001, 0x3F800002):
+            put[1](out, np.uint32(bits).view(np.float32))
+            assert out.view(np.uint32)[0] == bits

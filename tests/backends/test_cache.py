@@ -60,14 +60,14 @@ def test_the_least_recently_used_entries_are_evicted(folder, monkeypatch):
     compiler = Counting()
     for source in "abc":
         build(compiler, source)
-    (folder / "notes.txt").write_bytes(bytes(1000))
+    (folder / ("0" * 64)).write_bytes(bytes(1000))
     for path in folder.iterdir():
         os.utime(path, (0, 0))
     monkeypatch.setattr(cache, "MAX_BYTES", 2 * len(bytes(32) + b"one built a"))
     monkeypatch.setattr(cache, "SWEEP_EVERY", 1)
     for source in "bdbd":
         build(compiler, source)
-    assert (compiler.calls, len(list(folder.iterdir())), (folder / "notes.txt").exists()) == (4, 3, True)
+    assert (compiler.calls, len(list(folder.iterdir())), (folder / ("0" * 64)).exists()) == (4, 3, True)
 
 
 def test_a_directory_that_others_can_write_is_not_used(folder):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import struct
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -35,14 +36,18 @@ def fingerprint(value: Any) -> Hashable:
     """Something that is equal only for values that compile alike."""
     if type(value) is int:
         return value
-    if isinstance(value, int | float | str | np.generic):
+    if isinstance(value, np.generic):
+        return value.dtype, value.tobytes()
+    if isinstance(value, float):  # `==` takes 0.0 for -0.0, and `repr` one NaN for another
+        return type(value).__name__, struct.pack("d", value)
+    if isinstance(value, int | str):
         return type(value).__name__, repr(value)
     if isinstance(value, tuple | list):
         return type(value), *map(fingerprint, value)
     if isinstance(value, dict):
         return dict, fingerprint(tuple(value.items()))
     if isinstance(value, ConstExpr):
-        return fingerprint(value.value)
+        return ConstExpr, fingerprint(value.value)
     if dataclasses.is_dataclass(value) and not isinstance(value, type | dtypes.DType):
         return type(value), *(fingerprint(getattr(value, each.name)) for each in dataclasses.fields(value))
     if isinstance(value, Stateful):
