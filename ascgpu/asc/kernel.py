@@ -80,7 +80,8 @@ class JitFunction(DeviceFunction):
         try:
             self._run(blocks, stream, is_operator, self._values(args, kwargs))
         except (CompileError, KernelError) as error:
-            raise error.with_traceback(None) from None  # it names its own lines, and ours would bury them
+            # It names its own lines, which the package's frames would bury.
+            raise error.with_traceback(None) from None
 
     def _run(self, blocks: int, stream: object, is_operator: bool, given: Sequence[Any]) -> None:
         settings, queue = config.requested(), stream_for_launch(stream)
