@@ -63,6 +63,8 @@ def kernel(x, n):
         ("t.reinterpret_cast(np.int32)", "a type such as asc.float32, not the class np.int32"),
         ("y = t * n", "`*` is not defined for LocalTensor and a run-time int32. Compute with instructions"),
         ("y = asc.get_block_idx * 8", "Is a call's `()` missing?"),
+        ("pipe = asc.TPipe; pipe.reset()", "Is the `()` of `TPipe()` missing?"),
+        ("g = asc.GlobalTensor; g.set_global_buffer(x, 8)", "Is the `()` of `GlobalTensor()` missing?"),
         ("asc.add(t, t, x, 8)", "`src1` must be a LocalTensor, not GlobalAddress"),
         ("asc.add(t, t, t)", "Its forms are"),
         ("asc.duplicate(t, 0, n * 0.5)", "`count` must be an integer, not a run-time float32"),
@@ -80,6 +82,13 @@ def test_what_cannot_compile_is_refused_at_its_line(interpreted, tmp_path, line,
         module.kernel[1](np.zeros(8, np.float32), 3)
     assert (caught.value.filename, caught.value.lineno) == (module.__file__, PREAMBLE.count("\n") + 3)
     assert line in str(pickle.loads(pickle.dumps(caught.value)))
+
+
+def test_a_method_can_be_called_through_its_class(interpreted, tmp_path):
+    line = "g = asc.GlobalTensor(); asc.GlobalTensor.set_global_buffer(g, x, 2); g.set_value(1, n)"
+    x = np.zeros(2, np.int32)
+    load_module(tmp_path, f"{PREAMBLE}    {line}\n").kernel[1](x, 3)
+    assert x.tolist() == [0, 3]
 
 
 @pytest.mark.parametrize("name", ["no_such_thing", "instruction", "_name__"])

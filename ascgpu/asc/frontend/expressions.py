@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 import enum
+import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -144,6 +145,8 @@ class Expressions:
             return _OF_SCALARS[name](owner)
         if not hasattr(owner, name):
             raise CompileError(no_attribute(owner, name))
+        if isinstance(owner, type) and is_ours(owner) and _is_method(owner, name):
+            return MethodType(_call_unbound, (owner, name))
         if is_ours(owner) or isinstance(owner, Stateful | tuple | list | dict | str | enum.Enum):
             return outside.admit(getattr(owner, name))
         return outside.read(owner, name, partial(getattr, owner, name))
@@ -243,6 +246,21 @@ def _is_same(left: Any, right: Any) -> bool:
             "Which object this is was chosen at run time, so `is` cannot tell; keep a flag or an index."
         )
     return left is right
+
+
+def _is_method(owner: type, name: str) -> bool:
+    member = inspect.getattr_static(owner, name, None)
+    return isinstance(member, FunctionType) and is_ours(member)
+
+
+def _call_unbound(method: tuple[type, str], /, *args: Any, **kwargs: Any) -> Any:
+    """Without an object, each argument would be taken for the one before it."""
+    owner, name = method
+    if not (args and isinstance(args[0], owner)):
+        raise CompileError(
+            f"`{name}` is called on the class {owner.__name__}. Is the `()` of `{owner.__name__}()` missing?"
+        )
+    return _callable(getattr(owner, name))(*args, **kwargs)
 
 
 def _cast(value: Expr, dtype: DType) -> Expr:
