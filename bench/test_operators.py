@@ -10,6 +10,7 @@ import pytest
 from ascgpu import dtypes, ops
 from ascgpu.demo import workloads
 from ascgpu.memory import foreign
+from ascgpu.ops.plans import PLANS
 from ascgpu.ops.table import operators
 from ascgpu.runtime.selection import current_backend
 from ascgpu.testing import assert_close
@@ -139,7 +140,9 @@ def test_each_operator(backend, name):
     )
     xp, function = current_backend().driver.xp, getattr(ops, operator.python_name)
     here = call.map(lambda each: xp.asarray(each) if isinstance(each, np.ndarray) else each)
+    PLANS.clear()
     results = here.to(function)
+    scratch = max(plan.workspace for plan in PLANS.values()) >> 20
     flat = [
         it
         for each in (*here.args, *here.kwargs.values(), results)
@@ -157,7 +160,8 @@ def test_each_operator(backend, name):
             if backend == "cupy"
             else {"NumPy": tables.best(lambda: call.to(case.baseline or case.reference), 0.05)}
         )
-    tables.record("Each operator", name, seconds, peers, nbytes, AGAINST_NUMPY.get(backend), "usual type")
+    title = f"{name} ({scratch} MiB of scratch, {nbytes >> 20} of operands)" if scratch else name
+    tables.record("Each operator", title, seconds, peers, nbytes, AGAINST_NUMPY.get(backend), "usual type")
 
 
 @pytest.mark.parametrize("dtype", FLOATS)
