@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
@@ -23,7 +23,9 @@ from .interface import ABORT, ALIGNMENT, ENTRY, Buffer, Compiler, Driver, Rows
 from .thread import after_fork
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future, ThreadPoolExecutor
+    from concurrent.futures import Future
+
+    from .helpers import Helpers
 
 THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _BYTES_PER_THREAD = 1 << 20
@@ -142,7 +144,7 @@ class HostDriver(Driver):
             LINE.finished = lambda: max(0, next_slot.value - workers)
         try:
             for worker in range(1, workers):
-                helpers.append(_helpers().submit(entry, arguments, next_slot, worker, None))
+                _helpers().offer(partial(entry, arguments, next_slot, worker, None), helpers)
             entry(arguments, next_slot, 0, watch and watch.callback)
             if watch and watch.caught:
                 raise watch.caught.pop()
@@ -194,10 +196,10 @@ def _join_whatever_happens(helpers: list[Future[None]]) -> None:
 
 
 @cache
-def _helpers() -> ThreadPoolExecutor:
-    from concurrent.futures import ThreadPoolExecutor
+def _helpers() -> Helpers:
+    from .helpers import Helpers  # late, because concurrent.futures is slow to import
 
-    return ThreadPoolExecutor(THREADS, "ascgpu")
+    return Helpers(THREADS)
 
 
 after_fork(_helpers.cache_clear)
