@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 
 from ..check.kinds import Severity
 from ..check.require import report, require
-from ..dtypes import DType, int64, uint64
+from ..dtypes import DType, int32, int64, uint32, uint64
 from ..errors import CompileError
 from ..ir import arithmetic, builder
 from ..ir.arithmetic import as_expr
@@ -193,3 +193,18 @@ def same_dtype(**operands: Any) -> DType:
         listing = ", ".join(f"`{name}` is {operand.dtype}" for name, operand in operands.items())
         raise CompileError(f"The operands must have one dtype, but {listing}.")
     return types.pop()
+
+
+def check_indices(**tensors: Any) -> None:
+    """Indices and offsets are uint32s in UB."""
+    in_memory("UB", **tensors)
+    for name, tensor in tensors.items():
+        if tensor.dtype is not uint32:
+            raise CompileError(f"`{name}` must be uint32, not {tensor.dtype}.")
+
+
+def checked_count(count: Value) -> Expr:
+    """The number of elements in a vector instruction's count form."""
+    elements = fit("count", count, int32)
+    within("count", elements, 0, int32.limits[1])
+    return elements

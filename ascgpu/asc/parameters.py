@@ -115,6 +115,11 @@ class Parameters:
     def note_written(self, bases: set[Input]) -> None:
         self.written = {number for number, group in enumerate(self.inputs) if bases.intersection(group[:1])}
 
+    def pointers(self, numbers: Sequence[int]) -> dict[int, Sequence[int]]:
+        """Of a launch's numbers, each pointer's base, size and offset, by its parameter's number."""
+        own = (number for number, kind in enumerate(self.kinds) if kind.role == "pointer")
+        return {number: numbers[at : at + 3] for number, at in zip(own, self.bases, strict=True)}
+
     def as_traced(self, values: Sequence[Any]) -> list[Any]:
         """What the kernel's function is given."""
         traced = list(values)

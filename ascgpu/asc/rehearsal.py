@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
+from ..check.footprints import is_regular
 from ..drivers.libraries import Layout
 from ..ir import statements as ir
 from ..ir.access import GLOBAL, Access, Load
@@ -168,8 +169,7 @@ class _Core:
         if offset is None or index is None or not self._number(access.mask, True):
             return None
         strides = [self._number(each) for each in access.strides]
-        is_regular = access.mask is None and access.index is None
-        if not is_regular or not all(each is not None and each >= 0 for each in strides):
+        if not is_regular(access) or not all(each is not None and each >= 0 for each in strides):
             strides = []
         start = offset + index * access.dtype.size
         layout = Layout(access.dtype, tuple(shape[: len(strides)]), tuple(strides))

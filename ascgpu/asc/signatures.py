@@ -10,7 +10,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any
 
-from ..dtypes import DType
+from ..dtypes import DType, bool_
 from ..errors import CompileError, type_name
 from ..ir.expr import Expr, known
 from ..spelling import did_you_mean
@@ -128,3 +128,7 @@ def _wanted(hint: Any) -> str:
     if hint is DType:
         return "a type such as asc.float32"
     return "None" if hint is NoneType else f"a {hint.__name__.lstrip('_')}"
+
+
+def is_bool(value: object) -> bool:
+    return isinstance(value, bool) or (isinstance(value, Expr) and value.dtype is bool_)

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from ..dtypes import int64
-from ..ir.access import ZERO, Access, Memory, Scope
-from ..ir.arithmetic import all_of, maximum, minimum, where
+from ..ir.access import ZERO, Access, Memory, Scope, has_lanes
+from ..ir.arithmetic import maximum, minimum, where
 from ..ir.builder import Cell, let
 from ..ir.control import branch
 from ..ir.expr import Expr, known
@@ -79,7 +79,7 @@ class Stretches:
 
         if is_regular(access):
             before, after = access.reach(shape)
-            present = all_of(*(extent > 0 for extent in shape))
+            present = has_lanes(shape)
             branch(present, lambda: cover(let(access.offset + before), let(access.offset + after)))
         else:  # looking at the lanes is slow, so it is done only to have something to go by
             branch(fenced | (high <= low), cover_first_lane, rare=True)

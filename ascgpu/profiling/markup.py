@@ -22,8 +22,12 @@ def tag(name: str, *children: str, **attributes: object) -> Markup:
     return Markup(f"<{name}{pairs}>{inside}</{name}>")
 
 
+def columns_of(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
 def width_of(text: str) -> float:
-    return LETTER * sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+    return LETTER * columns_of(text)
 
 
 def fitted(text: str, room: float) -> str:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import textwrap
-import unicodedata
 from collections.abc import Iterator
 
 from ..asc.instruments.counting.records import Launch, Launches
 from . import tables
+from .markup import columns_of
 
 _SOURCE_LETTERS = 48
 _PROSE_COLUMNS = 110
@@ -29,10 +29,10 @@ def _parts(launch: Launch) -> Iterator[str]:
 
 def _aligned(table: tables.Table) -> str:
     rows = [list(map(_shown, map(str, row), table.kinds)) for row in (table.headings, *table.rows)]
-    widths = [max(map(_columns, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(columns_of, column)) for column in zip(*rows, strict=True)]
 
     def padded(cell: str, kind: str, width: int) -> str:
-        gap = " " * (width - _columns(cell))
+        gap = " " * (width - columns_of(cell))
         return gap + cell if kind == "n" else cell + gap
 
     return "\n".join("  " + "  ".join(map(padded, row, table.kinds, widths)).rstrip() for row in rows)
@@ -42,7 +42,3 @@ def _shown(cell: str, kind: str) -> str:
     """A terminal would obey the control characters in a user's text."""
     text = "".join(letter if letter.isprintable() else " " for letter in cell)
     return text[: _SOURCE_LETTERS - 3] + "..." if kind == "c" and len(text) > _SOURCE_LETTERS else text
-
-
-def _columns(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)

@@ -33,6 +33,7 @@ from ...ir.builder import let
 from ...ir.expr import Expr
 from ..define import Refusal, forms, instruction, same_dtype, supported
 from ..instructions.repeats import LaneFunction, Operand, over_count
+from ..instructions.types import HALF_FLOAT
 from ..signatures import Constant, Flag, Integer, Number
 from ..tensors import LocalTensor
 from .operands import check_temp_buffer, require_apart_or_same, spans
@@ -43,11 +44,10 @@ __all__ = [
     *("tanh", "trunc", "xor"),
 ]
 
-_FLOATS = (float16, float32)
 _POWER_TYPES = {
-    2002: (*_FLOATS, int32),
-    2201: (*_FLOATS, int32),
-    3510: (*_FLOATS, bfloat16, int8, int16, int32, uint8, uint16, uint32),
+    2002: (*HALF_FLOAT, int32),
+    2201: (*HALF_FLOAT, int32),
+    3510: (*HALF_FLOAT, bfloat16, int8, int16, int32, uint8, uint16, uint32),
 }
 _USEFUL_TERMS = 14
 """Further terms of the series of exp, on 0 to 1, are far below float32's precision."""
@@ -78,7 +78,7 @@ def _apply(
 def _unary(
     name: str,
     function: LaneFunction | None = None,
-    types: Collection[DType] | Mapping[int, Collection[DType]] = _FLOATS,
+    types: Collection[DType] | Mapping[int, Collection[DType]] = HALF_FLOAT,
     *,
     in_place: bool = False,
 ) -> Callable[..., None]:
@@ -103,7 +103,7 @@ log, erf, erfc, floor, ceil = map(_unary, ("log", "erf", "erfc", "floor", "ceil"
 trunc = _unary("trunc", in_place=True)
 round = _unary("round", partial(call, "rint"), in_place=True)
 frac = _unary("frac", fraction)
-sign = _unary("sign", signum, {2002: _FLOATS, 2201: _FLOATS, 3510: (*_FLOATS, int64)})
+sign = _unary("sign", signum, {2002: HALF_FLOAT, 2201: HALF_FLOAT, 3510: (*HALF_FLOAT, int64)})
 lgamma = _unary("lgamma", special.lgamma)
 digamma = _unary("digamma", special.digamma)
 
@@ -125,7 +125,7 @@ def exp(
     is_reuse_source: Flag = False,
 ) -> None:
     """With a level other than 0, `exp(floor(x))` times so many terms of the series for what is left of x."""
-    supported(same_dtype(dst=dst, src=src), {2201: _FLOATS, 3510: _FLOATS})
+    supported(same_dtype(dst=dst, src=src), {2201: HALF_FLOAT, 3510: HALF_FLOAT})
     if not 0 <= taylor_expand_level <= uint8.limits[1]:
         raise Refusal(
             "param-range", f"`taylor_expand_level` is {taylor_expand_level}, and must be from 0 to 255."
@@ -184,7 +184,7 @@ def axpy(
     is_reuse_source: Flag = False,
 ) -> None:
     """`dst += src * scalar`. The scalar takes the type of `src`, which may be float16 if `dst` is float32."""
-    supported(dst.dtype, _FLOATS)
+    supported(dst.dtype, HALF_FLOAT)
     supported(src.dtype, dict.fromkeys([float16, dst.dtype]).keys())
     factor = let(widen(cast(scalar, src.dtype)))
     _apply(lambda x, total: x * factor + total, dst, {"src": src, "dst": dst}, count, temp_buffer)

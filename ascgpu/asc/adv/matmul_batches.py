@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ...check.kinds import Severity
 from ...check.require import require
-from ...dtypes import bool_, int4x2, uint32
+from ...dtypes import int4x2, uint32
 from ...errors import CompileError
 from ...ir.access import ONE, ZERO
 from ...ir.arithmetic import maximum, minimum, where
@@ -17,7 +17,7 @@ from ...ir.expr import Expr
 from ..define import fit, forms, in_bytes, instruction, wide
 from ..instructions.transfer import Axis, element_of, transfer
 from ..matmul_enums import CubeFormat, IterateMode, LayoutMode
-from ..signatures import Integer
+from ..signatures import Integer, is_bool
 from ..status import no_effect
 from ..tensors import LocalTensor, Tensor
 from .matmul_engine import Inputs, require_one_block
@@ -181,8 +181,7 @@ class Batches(Settings):
         numbers from `set_batch_num`. A stride counts elements between matrices; 0 leaves it to the layout.
         """
         second = args[1] if args[1:] else None
-        is_bool = isinstance(second, bool) or (isinstance(second, Expr) and second.dtype is bool_)
-        (Batches._iterate_preset if is_bool else Batches._iterate_counted)(self, *args, **kwargs)
+        (Batches._iterate_preset if is_bool(second) else Batches._iterate_counted)(self, *args, **kwargs)
 
     @instruction("S")
     def set_batch_num(self, batch_a: Integer, batch_b: Integer) -> None:

@@ -25,6 +25,7 @@ from ...ir.expr import Expr, Value
 from ..core import this_core
 from ..define import in_bytes, round_up, wide, within
 from ..instructions.atomics import store_in_mode, store_to_gm
+from ..instructions.trees import unchecked
 from ..matmul_enums import CubeFormat, MatmulPolicy
 from ..tensors import SCRATCH_BYTES, Tensor, scratch
 from .matmul_config import MatmulConfig
@@ -45,11 +46,6 @@ class Inputs(NamedTuple):
     first_bias: Expr = ZERO
 
 
-def _plain(memory: Tensor, *strides: Value, at: Value = 0) -> Access:
-    """Lanes of scratch memory. They need no check, as the sides of a block have had theirs."""
-    return replace(memory.access("scratch", strides, at=at), bounds=None)
-
-
 @dataclass(frozen=True)
 class Engine:
     types: Types
@@ -61,7 +57,7 @@ class Engine:
     def _sums(self, block: Block) -> Access:
         blocks = 2 if self.config.schedule_type else 1
         memory = scratch(self.types.total, f"matmul_sums{self.number}x{blocks}", blocks * SUMS * 4)
-        return _plain(memory, round_up(block.columns, SIDE), 1)
+        return unchecked(memory, [round_up(block.columns, SIDE), 1])
 
     def _factor(self, name: str, kind: MatmulType, factor: Factor, whole: Sizes, share: Sizes) -> Matrix:
         """The shapes are given as rows and columns. L1 holds just the core's share."""
@@ -145,8 +141,8 @@ class Engine:
         total, columns = self.types.total, wide(round_up(block.columns, SIDE))
         longest = maximum(round_up(block.rows, SIDE), columns) + _SKEW
         step = wide(minimum((SCRATCH_BYTES // total.size // longest - _SKEW) & -SIDE, _HOST_DEPTH))
-        left = _plain(scratch(total), step + _SKEW, 1)
-        right = _plain(scratch(total, "scratch2"), columns + _SKEW, 1)
+        left = unchecked(scratch(total), [step + _SKEW, 1])
+        right = unchecked(scratch(total, "scratch2"), [columns + _SKEW, 1])
 
         def piece(done: Expr, _: Junction) -> None:
             k, depth = wide(block.first_k + done), wide(minimum(step, block.depth - done))
@@ -254,19 +250,19 @@ def require_one_block(job: Job, partial_sum: Expr, matrices: Value = 1) -> None:
 
 def _scale_words(job: Job, block: Block) -> tuple[Expr, Expr]:
     """The low and high halves of each column's word. They pass through scratch, as C may be in GM too."""
-    staged = [partial(_plain, scratch(uint32), at=half * LONGEST_SIDE * 4) for half in range(2)]
+    staged = [partial(unchecked, scratch(uint32), first=half * LONGEST_SIDE) for half in range(2)]
 
     def stage(*halves: Expr) -> None:
-        store([block.columns], *((place(1), half) for place, half in zip(staged, halves, strict=True)))
+        store([block.columns], *((place([1]), half) for place, half in zip(staged, halves, strict=True)))
 
     def from_vector() -> None:
         read = partial(job.scales.tensor.access, "the scales", [2], dtype=uint32)
         stage(*(load(read(at=block.column * 8 + half)) for half in (0, 4)))
 
     branch(job.scales.is_set, from_vector, lambda: stage(*(cast(job.word >> bit, uint32) for bit in (0, 32))))
-    unusable = reduce("any", [block.columns], quantisation.is_unusable(load(staged[0](1))))
+    unusable = reduce("any", [block.columns], quantisation.is_unusable(load(staged[0]([1]))))
     require(~unusable, "param-range", "A scale is infinite, NaN or subnormal.")
-    return load(staged[0](0, 1)), load(staged[1](0, 1))
+    return load(staged[0]([0, 1])), load(staged[1]([0, 1]))
 
 
 def _quantised(sums: Expr, low: Expr, high: Expr, dtype: DType) -> Expr:

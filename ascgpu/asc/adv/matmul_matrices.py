@@ -11,11 +11,12 @@ from ...chips import BLOCK
 from ...dtypes import DType, bool_, float64, int4x2, int32, int64, uint8
 from ...formulas.codes import DECODERS
 from ...ir.access import ONE, ZERO, Access
-from ...ir.arithmetic import cast, const, maximum, where
+from ...ir.arithmetic import cast, const, where
 from ...ir.builder import let, load
 from ...ir.control import branch
 from ...ir.expr import Expr, Lane, Value
 from ..define import in_bytes, round_up, wide
+from ..instructions.sparse import spread_pair
 from ..matmul_enums import CubeFormat
 from ..tensors import Tensor
 from .matmul_types import SIDE, per_block
@@ -135,5 +136,4 @@ def sparse_numbers(kept: Matrix, index: Matrix, row: Expr, column: Expr) -> Expr
     place = cast(rows & 3, int32)
     bits = cast(load(index.at(rows >> 3, columns)), int32) >> cast(rows & 4, int32)
     first, second = (cast(load(kept.at((rows >> 2) * 2 + each, columns)), int32) for each in range(2))
-    second_place = maximum((bits >> 2 & 3) + 1, bits & 3)
-    return where(place == bits & 3, first, 0) + where(place == second_place, second, 0)
+    return spread_pair(bits, first, second, place)

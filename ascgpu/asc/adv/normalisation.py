@@ -9,7 +9,7 @@ from typing import Any
 from ...check.kinds import Severity
 from ...check.require import require
 from ...chips import BLOCK, VECTOR
-from ...dtypes import DType, float16, float32, int32, uint32
+from ...dtypes import DType, float32, int32, uint32
 from ...formulas.normalisation import reciprocal_deviation, softmax_weight
 from ...ir.access import Access
 from ...ir.arithmetic import all_of, cast, where, widen
@@ -19,6 +19,7 @@ from ..define import forms, instruction, multiple_of, same_dtype, supported, wid
 from ..descriptors import Descriptor, bits
 from ..instructions.repeats import VectorMask
 from ..instructions.trees import MAX, SUM, Fold, fold_rows, rows_of
+from ..instructions.types import HALF_FLOAT
 from ..signatures import Flag, Integer, Number
 from ..struct import Field, Struct
 from ..tensors import LocalTensor, scratch
@@ -26,7 +27,6 @@ from .operands import check_temp_buffer, require_apart, require_apart_or_same, s
 
 __all__ = ["RmsNormTiling", "SoftMaxShapeInfo", "SoftmaxTiling", "rmsnorm", "softmax"]
 
-_FLOATS = (float16, float32)
 _STRIP = 16
 """Columns in each strip of an NZ matrix, as the cube leaves them for either type."""
 
@@ -147,7 +147,7 @@ def _softmax_with_shape(
 ) -> None:
     """With a `shape_info`, as in Ascend C, that is the shape."""
     shape = shape_info.read()
-    supported(dtype := same_dtype(dst=dst, src=src), _FLOATS)
+    supported(dtype := same_dtype(dst=dst, src=src), HALF_FLOAT)
     supported(same_dtype(sum=sum, max=max), dict.fromkeys([dtype, float32]).keys())
     matrix, per_block = _Matrix(shape.src_m, shape.src_k, shape.ori_src_k, dtype), BLOCK // sum.dtype.size
     rows, columns = matrix.shape
@@ -239,7 +239,7 @@ def rmsnorm(
 
     Padding is left out of the mean, but is written in `dst`, and `gamma` has elements for it.
     """
-    supported(dtype := same_dtype(dst=dst, src=src, gamma=gamma), _FLOATS)
+    supported(dtype := same_dtype(dst=dst, src=src, gamma=gamma), HALF_FLOAT)
     size: Any = tiling
     used = where(size.original_h_length == 0, size.h_length, size.original_h_length)
     for name in ("b_length", "s_length"):

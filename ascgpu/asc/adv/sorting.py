@@ -6,9 +6,9 @@ from ...dtypes import uint32
 from ...ir.access import Memory
 from ...ir.builder import current, load, store
 from ...ir.merge import lookup
-from ..define import instruction
+from ..define import check_indices, instruction
 from ..instructions.proposals import FIELDS, PER_REPEAT, SCORE, checked_repeats
-from ..instructions.sorting import check_indices, record_of, records_per_repeat, uses_proposals
+from ..instructions.sorting import record_of, records_per_repeat, uses_proposals
 from ..signatures import Integer
 from ..tensors import LocalTensor
 
@@ -32,7 +32,7 @@ def concat(dst: LocalTensor, src: LocalTensor, tmp: LocalTensor, repeat_time: In
 def extract(dst_value: LocalTensor, dst_index: LocalTensor, src: LocalTensor, repeat_time: Integer) -> None:
     """Split 32 records a repeat (16 on dav-2002) into their scores and their indices."""
     number = checked_repeats(repeat_time, dst_value=dst_value, src=src) * records_per_repeat()
-    check_indices("dst_index", dst_index)
+    check_indices(dst_index=dst_index)
     dtype, size, score_at = record_of(src.dtype)
     scores = src.access("src", [size // dtype.size], at=score_at)
     indices = src.access(

@@ -6,7 +6,8 @@ import enum
 import operator
 from collections.abc import Callable
 
-from ...dtypes import unsigned
+from ...dtypes import DType, int4x2, uint16, uint32, unsigned
+from ...formulas.codes import DECODERS
 from ...formulas.rounding import Rounding
 from ...ir import arithmetic
 from ...ir.arithmetic import bitcast, call, cast, where, widen
@@ -124,3 +125,14 @@ def shift_right(x: Expr, count: Expr, rounds: bool = False) -> Expr:
     if not rounds or x.dtype.kind == "uint":
         return x >> places
     return (x >> places) + (x >> (places - 1) & cast(places != 0, x.dtype))
+
+
+def invert(x: Expr) -> Expr:
+    """Every bit, a float's too."""
+    return bitcast(~bitcast(x, unsigned(x.dtype.size)), x.dtype)
+
+
+def from_nibbles(code: Expr, dtype: DType) -> Expr:
+    """A byte of int4x2 as a uint32 that holds two elements of a 16-bit type."""
+    low, high = (bitcast(cast(each, dtype), uint16) for each in DECODERS[int4x2](code))
+    return cast(low, uint32) | cast(high, uint32) << 16

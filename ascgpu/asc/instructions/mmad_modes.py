@@ -17,7 +17,7 @@ from ...ir.expr import Expr
 from ..core import CoreState, this_core
 from ..define import instruction, on_chips, wide
 from ..descriptors import Descriptor, bits
-from ..signatures import Integer
+from ..signatures import Integer, is_bool
 from ..status import no_effect
 
 _OLDER_ORDER = ("m", "n", "k", "is_bias", "fm_offset", "en_ssparse", "en_winograd_a", "en_winograd_b")
@@ -40,10 +40,6 @@ class _MmadFields(Descriptor):
     disable_gemv: Integer = bits(uint8)
 
 
-def _is_bool(value: object) -> bool:
-    return isinstance(value, bool) or (isinstance(value, Expr) and value.dtype is bool_)
-
-
 @stateful
 class MmadParams(_MmadFields):
     """C is m x n and the depth is k. Without `cmatrix_init_val` the product is added to C, or to the bias.
@@ -54,7 +50,7 @@ class MmadParams(_MmadFields):
     """
 
     def __init__(self, *args: Any, **keywords: Any) -> None:
-        fourth_is_bool, fifth_is_bool = map(_is_bool, (*args[3:5], None, None)[:2])
+        fourth_is_bool, fifth_is_bool = map(is_bool, (*args[3:5], None, None)[:2])
         if 6 < len(args) <= 8 or (len(args) <= 6 and fourth_is_bool and not fifth_is_bool):
             super().__init__(**dict(zip(_OLDER_ORDER, args, strict=False)), **keywords)
         else:

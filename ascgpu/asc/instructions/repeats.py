@@ -16,7 +16,7 @@ from ...ir.control import branch, count
 from ...ir.expr import Expr, Lane, Value, known
 from ...ir.overlap import may_interfere
 from ..core import this_core
-from ..define import fit, wide, within
+from ..define import checked_count, fit, wide, within
 from ..signatures import Integer
 from ..tensors import LocalTensor
 from .overlaps import Cover, Layout, Overlap, check_dense, check_repeats
@@ -64,8 +64,7 @@ def over_count(
         ]
         over_repeats(function, dense, 0, 1, is_set_mask)
         return
-    elements = fit("count", number, int32)
-    within("count", elements, 0, int32.limits[1])
+    elements = checked_count(number)
     grid = _Grid(function, operands)
     if any(each.half is not None for each in operands):
         grid.run_total(wide(maximum(elements, 0)))

@@ -13,7 +13,7 @@ from ...ir.builder import current, let, load, store
 from ...ir.expr import Expr, Value
 from ..arrays import Array
 from ..core import this_core
-from ..define import checked, fit, forms, in_memory, instruction, on_chips, wide
+from ..define import check_indices, checked, fit, forms, instruction, on_chips, wide
 from ..signatures import Flag, Integer
 from ..tensors import LocalTensor
 from . import proposals
@@ -47,15 +47,9 @@ def records_per_repeat() -> int:
     return proposals.PER_REPEAT if uses_proposals() else 32
 
 
-def check_indices(name: str, tensor: LocalTensor) -> None:
-    in_memory("UB", **{name: tensor})
-    if tensor.dtype is not uint32:
-        raise CompileError(f"`{name}` must be uint32, not {tensor.dtype}.")
-
-
 def _sort(dst: LocalTensor, groups: Value, length: Value, **sources: LocalTensor) -> None:
     (scores_name, scores), (indices_name, indices) = sources.items()
-    check_indices(indices_name, indices)
+    check_indices(**{indices_name: indices})
     sorter = Sorter(record_of(dst.dtype), groups, length)
     number, index = sorter.groups * sorter.length, load(indices.access(indices_name, [0, 1]))
     if uses_proposals():

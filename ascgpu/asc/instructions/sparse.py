@@ -55,6 +55,13 @@ def _load_as_documented(
 load_data_with_sparse = forms("load_data_with_sparse", None, _load, _load_as_documented)
 
 
+def spread_pair(indices: Expr, first: Expr, second: Expr, place: Expr) -> Expr:
+    """What stands at one place of four, given a stored pair and its indices in the low four bits."""
+    first_place = indices & 3
+    second_place = maximum((indices >> 2 & 3) + 1, first_place)
+    return where(first_place == place, first, 0) + where(second_place == place, second, 0)
+
+
 def _spread(filter: LocalTensor, plain: Memory, k: Expr, columns: Expr) -> None:
     """Put the zeros back. The lanes are (fractal row, index byte, pair, place in the four, column)."""
     fractal_rows = wide((k + (2 * BLOCK - 1)) // (2 * BLOCK))
@@ -66,9 +73,7 @@ def _spread(filter: LocalTensor, plain: Memory, k: Expr, columns: Expr) -> None:
     per_column = BLOCK // _PER_BYTE
     byte = load(_indices_of(filter).access("the indices", [columns * per_column, 1, 0, 0, per_column]))
     pair = cast(byte, int32) >> Lane(2) * 4
-    first_place = pair & 3
-    second_place = maximum((pair >> 2 & 3) + 1, first_place)
-    value = where(first_place == Lane(3), first, 0) + where(second_place == Lane(3), second, 0)
+    value = spread_pair(pair, first, second, Lane(3))
     strides = (*(wide(columns * rows) for rows in (2 * BLOCK, 8, 4, 1)), wide(1))
     store([fractal_rows, per_column, 2, 4, columns], (Access(plain, int32, strides=strides), value))
 

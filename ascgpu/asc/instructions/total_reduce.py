@@ -16,7 +16,7 @@ from ...ir.control import branch, choose, count
 from ...ir.expr import Expr, Lane, Value
 from ...ir.keys import key_of, number_of
 from ..core import CoreState, this_core
-from ..define import fit, forms, in_memory, instruction, same_dtype, supported, within
+from ..define import checked_count, fit, forms, in_memory, instruction, same_dtype, supported, within
 from ..signatures import Flag, Integer
 from ..tensors import SCRATCH_BYTES, LocalTensor, scratch
 from .reduced_repeats import Repeats
@@ -71,8 +71,7 @@ def _check(types: Types, counts: bool, dst: LocalTensor, src: LocalTensor, tmp: 
 
 
 def _elements(number: Integer) -> Expr:
-    elements = fit("count", number, int32)
-    within("count", elements, 0, int32.limits[1])
+    elements = checked_count(number)
     VectorMask.of_core().initialise()
     return elements
 

@@ -9,11 +9,11 @@ from ...chips import VECTOR
 from ...dtypes import SIGNED, bfloat16, bool_, int8, int16, int32, int64, uint8, uint16, uint32, unsigned
 from ...errors import CompileError
 from ...formulas import absolute
-from ...ir.arithmetic import bitcast, cast
+from ...ir.arithmetic import cast
 from ...ir.builder import let, load, store
 from ...ir.expr import Expr
 from ..core import this_core
-from ..define import fit, in_memory, instruction, on_chips, same_dtype, supported, wide, within
+from ..define import checked_count, fit, in_memory, instruction, on_chips, same_dtype, supported, wide, within
 from ..descriptors import Descriptor
 from ..signatures import Flag, Integer, Number
 from ..tensors import LocalTensor
@@ -114,8 +114,7 @@ def mull(dst0: LocalTensor, dst1: LocalTensor, src0: LocalTensor, src1: LocalTen
     """The low and the high 32 bits of `src0 * src1`."""
     checked = operands({3510: (int32, uint32)}, dst0=dst0, dst1=dst1, src0=src0, src1=src1)
     low, high, left, right = (each.tensor.access(each.name, [1]) for each in checked)
-    elements = fit("count", count, int32)
-    within("count", elements, 0, int32.limits[1])
+    elements = checked_count(count)
     product = cast(load(left), int64) * cast(load(right), int64)
     store([elements], (low, cast(product, low.dtype)), (high, cast(product >> 32, high.dtype)))
     for target, source in itertools.product(checked[:2], checked[2:]):
@@ -136,7 +135,7 @@ def _bitwise(function: LaneFunction) -> Plan:
 
 def _inversion(params: Descriptor | None, **tensors: LocalTensor) -> Work:
     checked = operands(_BITS | {3510: (*INTEGERS, *HALF_FLOAT)}, params, **tensors)
-    return lambda x: bitcast(~bitcast(x, unsigned(x.dtype.size)), x.dtype), checked
+    return lanes.invert, checked
 
 
 bitwise_and = vector_instruction("bitwise_and", "`src0 & src1`.", *binary_forms(_bitwise(operator.and_)))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from ...dtypes import (
     DType,
     bfloat16,
@@ -30,7 +32,7 @@ from ..core import this_core
 from ..define import Refusal, in_memory, instruction, multiple_of, wide
 from ..signatures import Flag, Integer
 from ..tensors import LocalTensor
-from .lane_functions import ROUNDINGS, RoundMode
+from .lane_functions import ROUNDINGS, RoundMode, from_nibbles
 from .repeats import LaneFunction, Mask, over_count, over_repeats, over_repeats_of_pairs
 from .saturation import Saturation, SaturationMode, converted, get_saturation_flag, set_saturation_flag
 from .vector_dequantisation import VdeqInfo, cast_deq, set_deq_scale, to_scaled_half
@@ -119,17 +121,9 @@ def _to_nibbles(source: DType, mode: RoundMode) -> LaneFunction:
     return lambda pair: codes.to_int4x2(nibble(pair), nibble(pair >> 16))
 
 
-def _from_nibbles(target: DType) -> LaneFunction:
-    def pair(code: Expr) -> Expr:
-        low, high = (bitcast(arithmetic.cast(each, target), uint16) for each in codes.DECODERS[int4x2](code))
-        return arithmetic.cast(low, uint32) | arithmetic.cast(high, uint32) << 16
-
-    return pair
-
-
 def _converter(source: DType, target: DType, mode: RoundMode) -> LaneFunction:
     if int4x2 in (source, target):
-        return _to_nibbles(source, mode) if target is int4x2 else _from_nibbles(target)
+        return _to_nibbles(source, mode) if target is int4x2 else partial(from_nibbles, dtype=target)
     if source.kind == "code":
         return lambda code: arithmetic.cast(codes.DECODERS[source](code)[0], target)
     if target is hifloat8:

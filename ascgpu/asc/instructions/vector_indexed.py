@@ -7,14 +7,24 @@ from collections.abc import Callable, Sequence
 from ...check.require import require
 from ...chips import BLOCK, VECTOR
 from ...dtypes import bfloat16, float16, float32, uint8, uint16, uint32, uint64
-from ...errors import CompileError
 from ...ir.access import ONE, ZERO
 from ...ir.arithmetic import cast, const, maximum, where
 from ...ir.builder import load, reduce, stateful, store
 from ...ir.control import count
 from ...ir.expr import Expr, Lane, Value
 from ..core import this_core
-from ..define import fit, forms, in_memory, instruction, multiple_of, same_dtype, supported, wide, within
+from ..define import (
+    check_indices,
+    fit,
+    forms,
+    in_memory,
+    instruction,
+    multiple_of,
+    same_dtype,
+    supported,
+    wide,
+    within,
+)
 from ..descriptors import Descriptor, bits
 from ..signatures import Integer
 from ..tensors import LocalTensor, scratch
@@ -95,13 +105,6 @@ def brcb(dst: LocalTensor, src0: LocalTensor, repeat_times: Integer, repeat_para
     _write_blocks(dst, src0, repeat_times, repeat_params, elements)
 
 
-def _check_offsets(**tensors: LocalTensor) -> None:
-    in_memory("UB", **tensors)
-    for name, tensor in tensors.items():
-        if tensor.dtype is not uint32:
-            raise CompileError(f"`{name}` must be uint32, not {tensor.dtype}.")
-
-
 def _require_multiples(name: str, shape: Sequence[Value], offsets: Expr, unit: int) -> None:
     stray = reduce("any", shape, offsets & (unit - 1) != 0)
     require(~stray, "misaligned-address", f"An element of `{name}` is no multiple of {unit}.")
@@ -116,7 +119,7 @@ def _gatherb(
 ) -> None:
     """Block i of the result is the one that starts `offset[i]` bytes into `src0`."""
     in_memory("UB", dst=dst, src0=src0)
-    _check_offsets(offset=offset)
+    check_indices(offset=offset)
     supported(same_dtype(dst=dst, src0=src0), {2201: (uint16, uint32), 3510: B8_TO_B64})
 
     def blocks(first: Expr, many: Expr) -> Expr:
@@ -171,7 +174,7 @@ def _scatter_count(
 ) -> None:
     """`src[i]` goes `dst_base + dst_offset[i]` bytes into `dst`. Of elements that clash, the last stays."""
     in_memory("UB", dst=dst, src=src)
-    _check_offsets(dst_offset=dst_offset)
+    check_indices(dst_offset=dst_offset)
     supported(same_dtype(dst=dst, src=src), _SCATTER_TYPES)
     shape = extents([fit("count", count, uint32)])
     _scatter(dst, dst_offset, dst_base, shape, [1], load(src.access("src", [1])), None)
@@ -189,7 +192,7 @@ def _scatter_repeats(
 ) -> None:
     """The offsets have no stride: there is one for each element of a repeat, active or not."""
     in_memory("UB", dst=dst, src=src)
-    _check_offsets(dst_offset=dst_offset)
+    check_indices(dst_offset=dst_offset)
     types = {arch: [each for each in listed if each.size > 1] for arch, listed in _SCATTER_TYPES.items()}
     supported(same_dtype(dst=dst, src=src), types)
     times = fit("repeat_times", repeat_times, uint8, "repeat-overflow")
@@ -221,7 +224,7 @@ def bilinear_interpolation(
     `repeat_mode` one for each block. Every product and every partial sum is rounded to float16.
     """
     in_memory("UB", dst=dst, src0=src0, src1=src1, shared_tmp_buffer=shared_tmp_buffer)
-    _check_offsets(src0_offset=src0_offset)
+    check_indices(src0_offset=src0_offset)
     supported(same_dtype(dst=dst, src0=src0, src1=src1), (float16,))
     terms, results = fit("h_repeat", h_repeat, uint8), fit("v_repeat", v_repeat, uint8)
     within("h_repeat", terms, 1, 255)

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from ...dtypes import uint16, uint32
-from ...errors import CompileError
 from ...ir.access import Load
 from ...ir.builder import load, stateful
 from ...ir.expr import Expr
-from ..define import fit, forms, in_memory, instruction, multiple_of, same_dtype, supported
+from ..define import check_indices, fit, forms, in_memory, instruction, multiple_of, same_dtype, supported
 from ..descriptors import Descriptor, bits
 from ..signatures import Flag, Integer
 from ..tensors import LocalTensor
@@ -50,8 +49,7 @@ def copy(
 def _picker(dst: LocalTensor, src: LocalTensor, src_offset: LocalTensor, src_base: Integer) -> LaneFunction:
     in_memory("UB", dst=dst, src=src, src_offset=src_offset)
     supported(same_dtype(dst=dst, src=src), {2002: B16_B32, 2201: B16_B32, 3510: WITH_B64})
-    if src_offset.dtype is not uint32:
-        raise CompileError(f"`src_offset` must be uint32, not {src_offset.dtype}.")
+    check_indices(src_offset=src_offset)
     base, size = fit("src_base", src_base, uint32), src.dtype.size
     multiple_of("src_base", base, size, "misaligned-address")
 

@@ -79,11 +79,7 @@ class Sharing(Instrument):
 
     def _watched(self, passed: Passed) -> dict[int, int]:
         """The sizes of the arguments that the kernel may write, or that overlap such a one, by number."""
-        numbers = [number for number, kind in enumerate(self.parameters.kinds) if kind.role == "pointer"]
-        regions = {
-            number: passed.numbers[index : index + 2]
-            for number, index in zip(numbers, self.parameters.bases, strict=True)
-        }
+        regions = {number: each[:2] for number, each in self.parameters.pointers(passed.numbers).items()}
         written = [regions[number] for number in self.parameters.written if number in regions]
         return {
             number: size

@@ -49,7 +49,7 @@ class Unwritten(Instrument):
 
     @contextmanager
     def launching(self, passed: Passed, blocks: int, slots: int) -> Iterator[Sequence[int]]:
-        pointers = self._pointers(passed)
+        pointers = self.parameters.pointers(passed.numbers)
         outputs = {base for number, (base, _, _) in pointers.items() if number in self.parameters.written}
         written = set(passed.regions) if self._writes_anywhere else outputs
         fresh = [each for base, each in passed.allocations.items() if base in written and each.unwritten]
@@ -67,14 +67,6 @@ class Unwritten(Instrument):
         for allocation in changed:
             if allocation.unwritten and not shadows.was_read(allocation):
                 self._judge_coverage(allocation, pointers)
-
-    def _pointers(self, passed: Passed) -> dict[int, Sequence[int]]:
-        """The base, the size and the offset of each, by its parameter's number."""
-        numbers = (number for number, kind in enumerate(self.parameters.kinds) if kind.role == "pointer")
-        return {
-            number: passed.numbers[at : at + 3]
-            for number, at in zip(numbers, self.parameters.bases, strict=True)
-        }
 
     def _judge_stores(self, table: NDArray[np.int64], shadows: LaunchPlanes) -> None:
         """Raise for the lowest block that left undefined bytes in GM, by a store that nothing read back."""

@@ -8,8 +8,6 @@ from collections.abc import Callable
 from ...dtypes import (
     SIGNED,
     bfloat16,
-    float16,
-    float32,
     float64,
     int32,
     int64,
@@ -21,13 +19,12 @@ from ...ir.arithmetic import absolute, cast, const
 from ...ir.builder import store
 from ...ir.expr import Expr
 from ..instructions import lane_functions
-from ..instructions.types import B8_TO_B64, B16_B32
+from ..instructions.types import B8_TO_B64, B16_B32, HALF_FLOAT
 from .lanewise import LaneFunction, binary, blend, check, register_forms, unary, with_scalar
 from .masks import MaskReg
 from .registers import RegTensor, register_instruction
 from .special import saturated
 
-FLOATS = (float16, float32)
 MULTIPLIED = (*B16_B32, int64, uint64)
 NOT_BFLOAT16 = tuple(dtype for dtype in MULTIPLIED if dtype is not bfloat16)
 _B32 = (int32, uint32)
@@ -78,22 +75,22 @@ sub_c = register_forms("sub_c", _sub_chained, doc="A carry of 1 means no borrow,
 mul = register_forms("mul", binary(_times, MULTIPLIED))
 max = register_forms("max", binary(lane_functions.maximum, B8_TO_B64, merges=True))
 min = register_forms("min", binary(lane_functions.minimum, B8_TO_B64, merges=True))
-prelu = register_forms("prelu", binary(_leaky, FLOATS))
+prelu = register_forms("prelu", binary(_leaky, HALF_FLOAT))
 
 adds = register_forms("adds", with_scalar(_plus, B8_TO_B64))
 muls = register_forms("muls", with_scalar(_times, NOT_BFLOAT16))
 maxs = register_forms("maxs", with_scalar(lane_functions.maximum, B8_TO_B64))
 mins = register_forms("mins", with_scalar(lane_functions.minimum, B8_TO_B64))
-leaky_relu = register_forms("leaky_relu", with_scalar(_leaky, FLOATS))
+leaky_relu = register_forms("leaky_relu", with_scalar(_leaky, HALF_FLOAT))
 
-abs = register_forms("abs", unary(absolute, (*SIGNED, *FLOATS)))
-neg = register_forms("neg", unary(operator.neg, (*SIGNED, *FLOATS)))
-relu = register_forms("relu", unary(lane_functions.relu, (*FLOATS, int32, int64)))
+abs = register_forms("abs", unary(absolute, (*SIGNED, *HALF_FLOAT)))
+neg = register_forms("neg", unary(operator.neg, (*SIGNED, *HALF_FLOAT)))
+relu = register_forms("relu", unary(lane_functions.relu, (*HALF_FLOAT, int32, int64)))
 
-abs_sub = register_forms("abs_sub", binary(lambda x, y: absolute(_minus(x, y)), (*FLOATS, int64)))
+abs_sub = register_forms("abs_sub", binary(lambda x, y: absolute(_minus(x, y)), (*HALF_FLOAT, int64)))
 axpy = register_forms(
     "axpy",
-    with_scalar(lambda dst, x, scale: _fused(x, scale, dst), (*FLOATS, int64, uint64), reads_dst=True),
+    with_scalar(lambda dst, x, scale: _fused(x, scale, dst), (*HALF_FLOAT, int64, uint64), reads_dst=True),
     doc="`dst = src * scalar + dst`",
 )
 mul_add_dst = register_forms(
@@ -102,7 +99,7 @@ mul_add_dst = register_forms(
     doc="`dst = src0 * src1 + dst`",
 )
 mul_dst_add = register_forms(
-    "mul_dst_add", binary(_fused, (*FLOATS, bfloat16), reads_dst=True), doc="`dst = dst * src0 + src1`"
+    "mul_dst_add", binary(_fused, (*HALF_FLOAT, bfloat16), reads_dst=True), doc="`dst = dst * src0 + src1`"
 )
 
 

@@ -34,9 +34,9 @@ from ...ir.expr import Expr, Lane
 from ..define import Refusal, supported
 from ..instructions import lane_functions
 from ..instructions.lane_functions import ROUNDINGS, RoundMode
+from ..instructions.types import HALF_FLOAT
 from ..signatures import Number, check_argument
 from ..status import partly
-from .arithmetic import FLOATS
 from .elementary import flushed
 from .lanewise import blend, check, scalar_for, write_active
 from .masks import MaskReg
@@ -131,8 +131,7 @@ def _converted(x: Expr, source: DType, target: DType, trait: CastTrait) -> Array
     rounding = ROUNDINGS.get(trait.round_mode, Rounding.NEAREST_EVEN)
     saturate = cast_saturates(not (target.is_integer or target is int4x2), trait.sat_mode is SatMode.SAT)
     if source is int4x2:
-        low, high = (bitcast(arithmetic.cast(each, target), uint16) for each in DECODERS[int4x2](x))
-        return arithmetic.cast(low, uint32) | arithmetic.cast(high, uint32) << 16
+        return lane_functions.from_nibbles(x, target)
     if target is int4x2:
         halves = (bitcast(arithmetic.cast(each, uint16), source) for each in (x, x >> 16))
         return to_int4x2(*(_to_int4(each, rounding, saturate) for each in halves))
@@ -175,7 +174,7 @@ def truncate(
     mode: MaskMergeMode = ZEROING,
 ) -> None:
     """Round to a whole number of the same type."""
-    check((*FLOATS, bfloat16), mode, dst=dst, src=src)
+    check((*HALF_FLOAT, bfloat16), mode, dst=dst, src=src)
     one_of("round_mode", round_mode, *_DIRECTED)
     write_active(dst, round_to_integral(src.read(), ROUNDINGS[round_mode]), mask)
 
@@ -191,7 +190,7 @@ def exp_sub(
     mode: MaskMergeMode = ZEROING,
 ) -> None:
     """`exp(src0 - src1)`, worked out and given as float32."""
-    check(FLOATS, mode, src0=src0, src1=src1)
+    check(HALF_FLOAT, mode, src0=src0, src1=src1)
     supported(dst.dtype, [float32])
     _relayed(dst, [src0, src1], mask, layout, lambda x, y: flushed(lane_functions.exp(widen(x) - widen(y))))
 

@@ -12,8 +12,9 @@ from ...ir.arithmetic import bitcast, call, const, where
 from ...ir.expr import Expr
 from ..define import supported
 from ..instructions import lane_functions
+from ..instructions.types import HALF_FLOAT
 from ..signatures import Flag, check_argument
-from .arithmetic import FLOATS, NOT_BFLOAT16
+from .arithmetic import NOT_BFLOAT16
 from .lanewise import Form, LaneFunction, check, register_forms, write_active
 from .masks import MaskReg
 from .registers import ZEROING, MaskMergeMode, RegTensor, one_of, register_instruction
@@ -79,7 +80,7 @@ def _keeps_subnormals(mode: _Mode, dtype: DType) -> bool:
     if algo in ("FAST_INVERSE", "DIFF_COMPENSATION") or "0ULP" in algo:
         supported(dtype, [float32])
     if algo.endswith("FTZ_FALSE"):
-        supported(dtype, FLOATS)
+        supported(dtype, HALF_FLOAT)
     precise = isinstance(mode, SqrtSpecificMode) and check_argument(
         "precision_mode", mode.precision_mode, Flag
     )
@@ -99,7 +100,7 @@ def _of_one(name: str, function: LaneFunction, flushes: str) -> Form:
     def form(
         dst: RegTensor, src: RegTensor, mask: MaskReg, *, mode: MaskMergeMode | ExpSpecificMode = ZEROING
     ) -> None:
-        check(FLOATS, dst=dst, src=src)
+        check(HALF_FLOAT, dst=dst, src=src)
         _apply(function, mode, mask, dst, src, flushes=flushes)
 
     return register_forms(name, form)
@@ -116,7 +117,7 @@ log10 = _of_one("log10", partial(call, "log10"), "in")
 def sqrt(
     dst: RegTensor, src: RegTensor, mask: MaskReg, *, mode: MaskMergeMode | SqrtSpecificMode = ZEROING
 ) -> None:
-    check(FLOATS, dst=dst, src=src)
+    check(HALF_FLOAT, dst=dst, src=src)
     _apply(lane_functions.sqrt, mode, mask, dst, src, flushes="in")
 
 

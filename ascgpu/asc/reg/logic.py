@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import operator
 
-from ...dtypes import SIGNED, UNSIGNED, bool_, int16, unsigned
+from ...dtypes import bool_, int16
 from ...errors import CompileError
-from ...ir.arithmetic import bitcast
-from ...ir.expr import Expr
 from ..define import fit, within
 from ..instructions import lane_functions
 from ..instructions.lane_functions import CMPMODE, COMPARISONS
-from ..instructions.types import B8_TO_B64
+from ..instructions.types import B8_TO_B64, HALF_FLOAT, INTEGERS
 from ..signatures import Integer, Number
-from .arithmetic import FLOATS
 from .lanewise import (
     Form,
     LaneFunction,
@@ -29,22 +26,18 @@ from .mask_logic import invert_mask, of_two_masks, select_mask
 from .masks import MaskReg
 from .registers import ANY_TYPE, ZEROING, MaskMergeMode, RegTensor, register_instruction
 
-INTEGERS = (*SIGNED, *UNSIGNED)
-
 
 def _bitwise(name: str, function: LaneFunction) -> Form:
     doc = "On registers, or on masks. What `mask` leaves out becomes 0."
     return register_forms(name, binary(function, (*INTEGERS, bool_)), of_two_masks(function), doc=doc)
 
 
-def _inverted(x: Expr) -> Expr:
-    return bitcast(~bitcast(x, unsigned(x.dtype.size)), x.dtype)
-
-
 bitwise_and = and_ = _bitwise("bitwise_and", operator.and_)
 bitwise_or = or_ = _bitwise("bitwise_or", operator.or_)
 bitwise_xor = xor = _bitwise("bitwise_xor", operator.xor)
-bitwise_not = not_ = register_forms("bitwise_not", unary(_inverted, (*INTEGERS, *FLOATS)), invert_mask)
+bitwise_not = not_ = register_forms(
+    "bitwise_not", unary(lane_functions.invert, (*INTEGERS, *HALF_FLOAT)), invert_mask
+)
 
 
 def _shifts(name: str, function: LaneFunction) -> tuple[Form, Form]:

@@ -10,8 +10,8 @@ from ...ir.arithmetic import cast, const
 from ...ir.builder import load, store
 from ...ir.expr import Lane
 from ..define import Refusal
+from ..instructions.types import HALF_FLOAT
 from ..signatures import Number
-from .arithmetic import FLOATS
 from .lanewise import check, register_forms, scalar_for, write_active
 from .mask_logic import copy_mask, de_interleave_masks, interleave_masks, pack_mask, unpack_mask
 from .masks import MaskReg
@@ -71,7 +71,7 @@ duplicate = register_forms("duplicate", _duplicate_scalar, _duplicate_lane)
 @register_instruction
 def arange(dst: RegTensor, scalar: Number, *, order: IndexOrder = IndexOrder.INCREASE_ORDER) -> None:
     """Steps of 1, up from `scalar` or down to it. Integers wrap."""
-    check((*SIGNED, *FLOATS), dst=dst)
+    check((*SIGNED, *HALF_FLOAT), dst=dst)
     steps = Lane(0) if order is IndexOrder.INCREASE_ORDER else dst.lanes - 1 - Lane(0)
     dst.write(cast(steps, dst.dtype) + scalar_for(dst, scalar))
 

@@ -14,8 +14,8 @@ from ...ir.expr import Lane
 from ..define import supported
 from ..instructions import lane_functions
 from ..instructions.trees import SUM, Fold, pairwise
+from ..instructions.types import HALF_FLOAT
 from ..tensors import scratch
-from .arithmetic import FLOATS
 from .lanewise import blend, check
 from .masks import MaskReg
 from .registers import ZEROING, MaskMergeMode, RegTensor, register_instruction
@@ -113,7 +113,7 @@ def pair_reduce_elem(
     mode: MaskMergeMode = ZEROING,
 ) -> None:
     """The sums of neighbouring lanes, inactive ones counting as 0, and then zeros."""
-    check(FLOATS, mode, dst=dst, src=src)
+    check(HALF_FLOAT, mode, dst=dst, src=src)
     fold, pairs = _FOLDS[ReduceType.SUM], src.lanes // 2
     _write_first(dst, _folded(_terms(src, mask, fold), fold, pairs, 2, dst.dtype), pairs)
 

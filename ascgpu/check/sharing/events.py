@@ -30,6 +30,9 @@ class Act(enum.Enum):
     FLUSH_ALL = enum.auto()
 
 
+FLUSHES = (Act.FLUSH_LINE, Act.FLUSH_ALL)
+
+
 class Event(NamedTuple):
     act: Act
     mode: int = 0

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .events import Act, Event
+from .events import FLUSHES, Act, Event
 from .pieces import Numbers
 
 _IDS = 16
@@ -55,7 +55,7 @@ Step = Send | Take
 def reaches_other_blocks(event: Event) -> bool:
     if event.act is Act.SET_FLAG:
         return event.mode == 0
-    return event.act not in (Act.WAIT_FLAG, Act.FLUSH_LINE, Act.FLUSH_ALL)
+    return event.act not in (Act.WAIT_FLAG, *FLUSHES)
 
 
 def steps_of(event: Event, team: Team, core: int, place: int, cores: int) -> list[Step]:

@@ -20,11 +20,9 @@ from ...ir.rewrite import rebuilt
 from ...ir.statements import Assign, Instruction, Map, Note, Statement, descend, outermost, shape_of
 from ..footprints import footprint, is_regular
 from ..ordering import ALL, HandOver
-from .events import Act, Event
+from .events import FLUSHES, Event
 from .ledger import Ledger, Place
 from .stores import StoreClocks
-
-_FLUSHES = (Act.FLUSH_LINE, Act.FLUSH_ALL)
 
 
 class Use(NamedTuple):
@@ -93,7 +91,7 @@ class _Recorder:
             visit = partial(self._access, len(sites), use, access, shape_of(statement))
             self.actions.setdefault(statement, []).append(visit)
             sites.append(use)
-        events = [each for each in _events(body) if self.has_scalars or each[1].act not in _FLUSHES]
+        events = [each for each in _events(body) if self.has_scalars or each[1].act not in FLUSHES]
         for note, event in events:
             self.actions[note] = [partial(self._event, len(sites), event, *note.values)]
             sites.append(event)

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import pieces
-from .events import LINE, Act, Event
+from .events import FLUSHES, LINE, Act, Event
 from .faults import Cause, Fault, Touch
 from .ledger import Rows
 from .meetings import Post, Step, Take, Team, reaches_other_blocks, steps_of
@@ -117,7 +117,7 @@ class Replay:
         for row in (start + np.flatnonzero(~self.sites.is_use[self.rows["site"][start:end]])).tolist():
             core, site, base, low, cores = self.rows[["core", "site", "base", "low", "runs"]][row].tolist()
             event = self.sites.all[site]
-            if event.act not in (Act.FLUSH_LINE, Act.FLUSH_ALL):
+            if event.act not in FLUSHES:
                 steps[row] = steps_of(event, self.team, core - first, base + low, cores)
         return steps
 
