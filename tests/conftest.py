@@ -30,7 +30,11 @@ def pytest_collection_modifyitems(items):
     """The stand-in GPU takes seconds to build a kernel, so all but a test's first case on it are slow."""
     seen = set()
     for item in items:
-        if hasattr(item, "callspec") and "stand-in" in item.callspec.id:
+        if (
+            hasattr(item, "callspec")
+            and "stand-in" in item.callspec.id
+            and not item.get_closest_marker("slow")
+        ):
             if item.function in seen:
                 item.add_marker(pytest.mark.slow)
             seen.add(item.function)

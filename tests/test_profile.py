@@ -13,14 +13,9 @@ import pytest
 import ascgpu
 from ascgpu import asc, config
 from ascgpu.asc import reg
+from tests.support.backends import slow_on
 
 P = asc.TPosition
-
-
-def slow_on(*names):
-    marks = {name: [pytest.mark.slow] * (name in names) for name in ("numpy", "native", "stand-in")}
-    cases = [pytest.param(name, marks=each) for name, each in (marks | {"cupy": [pytest.mark.gpu]}).items()]
-    return pytest.mark.parametrize("backend", cases, indirect=True)
 
 
 def profiled(kernel, *arguments, **settings):

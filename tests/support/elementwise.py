@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-import pytest
 
 from ascgpu import asc, dtypes
 from tests.support.kernels import assert_same_bits, draw, run_cases
@@ -13,18 +12,6 @@ from tests.support.rounding import awkward
 PART = 2560
 """Bytes of the image that each operand has."""
 SCALAR = 3 * PART
-
-every_backend = pytest.mark.parametrize(
-    "backend",
-    [
-        "numpy",
-        pytest.param("native", marks=pytest.mark.slow),
-        pytest.param("stand-in", marks=pytest.mark.slow),
-        pytest.param("cupy", marks=[pytest.mark.slow, pytest.mark.gpu]),
-    ],
-    indirect=True,
-)
-"""For a wide table: compiling it is left to the slow tests."""
 
 
 class Row(NamedTuple):
@@ -128,14 +115,14 @@ def _apply(row, ub, way, low, high, repeats, *strides):
         dst[at[0]] = row.reference(dst[at[0]], *arguments)
 
 
-def check_rows(instruction, rows, scalar=lambda dtype: 3.3):
+def check_rows(instruction, rows):
     """Every byte must be what the row's reference leaves, or within its `ulps` of that."""
 
     def prepare(ub, gm, which, *case):
         row = rows[which]
         fill_parts(ub, (row.target, row.source, row.source), which + case[1] % 97)
         if "s" in row.shape:
-            ub[SCALAR:].view(row.source.numpy)[0] = scalar(row.source)
+            ub[SCALAR:].view(row.source.numpy)[0] = 3.3
 
     cases = list(_cases(rows))
     (expected, _), (actual, _) = run_cases(_kernel(instruction, rows), np.uint8, cases, prepare)

@@ -11,12 +11,6 @@ from ascgpu.asc.adv import MatmulType, TCubeTiling
 
 GM, ND, NZ = asc.TPosition.GM, asc.CubeFormat.ND, asc.CubeFormat.NZ
 UNTOUCHED = 99
-wide = pytest.mark.parametrize(
-    "backend",
-    ["numpy", *(pytest.param(name, marks=pytest.mark.slow) for name in ("native", "stand-in"))],
-    indirect=True,
-)
-"""Runs a test on the interpreter, and in a slow run on the compiled backends too."""
 
 
 def kind(dtype=asc.float16, form=ND, at=GM, trans=False, layout=asc.LayoutMode.NONE):

@@ -5,6 +5,7 @@ from numpy.testing import assert_array_equal
 
 import ascgpu
 from ascgpu import asc
+from tests.support.backends import wide
 from tests.support.kernels import back_door, ub_tensor
 from tests.support.matmuls import (
     FLOAT,
@@ -20,7 +21,6 @@ from tests.support.matmuls import (
     tiling_for,
     to_nz,
     whole,
-    wide,
 )
 
 BASE = (32, 16, 16)

@@ -7,6 +7,7 @@ from numpy.testing import assert_array_equal
 import ascgpu
 from ascgpu import asc
 from ascgpu.asc.lib import host
+from tests.support.backends import wide
 from tests.support.kernels import back_door, ub_tensor
 from tests.support.matmuls import (
     FLOAT,
@@ -20,7 +21,6 @@ from tests.support.matmuls import (
     run,
     tiling_for,
     to_nz,
-    wide,
 )
 
 M, N, K = 19, 24, 21

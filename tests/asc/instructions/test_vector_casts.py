@@ -8,11 +8,11 @@ import pytest
 import ascgpu
 from ascgpu import asc, dtypes
 from ascgpu.formulas import codes
+from tests.support.backends import wide
 from tests.support.elementwise import (
     Row,
     active_elements,
     check_rows,
-    every_backend,
     part,
     places,
     random_mask,
@@ -63,7 +63,7 @@ def converted(old, x, mode):
     return whole(x, rounding) if x.dtype == old.dtype else rounded_array(x, dtypes.of(old.dtype), rounding)
 
 
-@every_backend
+@wide
 @pytest.mark.parametrize("source", CASTS)
 def test_every_pair_and_mode(backend, source):
     rows = [
@@ -105,7 +105,7 @@ def test_cast(backend, dtype):
     check_cases(body, reference, np.float32, cases)
 
 
-@every_backend
+@wide
 def test_truncate(backend):
     @asc.jit
     def truncate(dst, src, mode, count):
@@ -144,7 +144,7 @@ def around_every_code():
     return np.concatenate([x, -x])
 
 
-@every_backend
+@wide
 @pytest.mark.parametrize("target", [asc.float8_e4m3fn, asc.float8_e5m2], ids=str)
 def test_to_float8(backend, target):
     x = around_every_code()
@@ -173,7 +173,7 @@ def nearest_hifloat8(number, threshold):
     return chosen and math.copysign(math.inf if chosen == HIFLOAT8[-1] else chosen, number)
 
 
-@every_backend
+@wide
 @pytest.mark.parametrize("mode", ["ROUND", "HYBRID"])
 @pytest.mark.parametrize("wide", [asc.float16, asc.float32], ids=str)
 def test_to_hifloat8_and_back(backend, wide, mode):
@@ -229,7 +229,7 @@ def nibble_kernel(source, target, mode):
     return body
 
 
-@every_backend
+@wide
 @pytest.mark.parametrize(
     ("wide", "mode", "packs"),
     [
@@ -284,7 +284,7 @@ def test_cast_faults(interpreted, chip, source, target, mode, case, message):
         fault(body, (*case, 0, 1, 1, 1, 8, 8), "param-range", message, np.uint8)
 
 
-@every_backend
+@wide
 def test_without_cast_saturation_the_low_bits_are_kept(backend):
     @asc.jit
     def cast(dst, src, mode, count):
@@ -303,7 +303,7 @@ def test_without_cast_saturation_the_low_bits_are_kept(backend):
         check_rows(cast, rows)
 
 
-@every_backend
+@wide
 @pytest.mark.parametrize("name", ["cast", "cast_deq", "add_deq_relu"])
 def test_int32_to_float16_is_scaled_and_saturates(backend, name):
     scale, chosen = -0.013, getattr(asc, name)
@@ -359,7 +359,7 @@ def dequantising_kernel(dtype, by_table, half_block):
     return body
 
 
-@every_backend
+@wide
 @pytest.mark.parametrize(
     ("dtype", "by_table", "half_block"), [(asc.int8, True, False), (asc.uint8, False, True)]
 )

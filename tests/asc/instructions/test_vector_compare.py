@@ -5,7 +5,8 @@ import pytest
 
 import ascgpu
 from ascgpu import asc, dtypes
-from tests.support.elementwise import PART, active_elements, every_backend, part, places, random_mask
+from tests.support.backends import wide
+from tests.support.elementwise import PART, active_elements, part, places, random_mask
 from tests.support.kernels import check_cases, draw, fault, run_cases
 
 RELATIONS = [operator.lt, operator.gt, operator.eq, operator.le, operator.ge, operator.ne]
@@ -39,7 +40,7 @@ def packed(flags):
     return np.packbits(flags, bitorder="little")
 
 
-@every_backend
+@wide
 @pytest.mark.parametrize("dtype", [*dtypes.FLOATS[:3], asc.int8, asc.uint16, asc.int32, asc.uint64], ids=str)
 def test_every_relation_by_count(backend, dtype):
     count = 512 // dtype.size
@@ -82,7 +83,7 @@ def comparing(dtype):
     return body
 
 
-@every_backend
+@wide
 @pytest.mark.parametrize("chip", ["Ascend950PR", "Ascend910B1"])
 @pytest.mark.parametrize("dtype", [asc.float16, asc.float32], ids=str)
 def test_compare_in_repeats_and_into_the_register(backend, dtype, chip):
@@ -137,7 +138,7 @@ def selecting(dtype, mode):
     return body
 
 
-@every_backend
+@wide
 @pytest.mark.parametrize("mode", asc.SelMode, ids=lambda mode: mode.name)
 @pytest.mark.parametrize("dtype", [asc.float16, asc.float32, asc.int8, asc.uint64], ids=str)
 def test_select(backend, dtype, mode):

@@ -7,7 +7,8 @@ import pytest
 
 import ascgpu
 from ascgpu import asc, dtypes
-from tests.support.elementwise import PART, Row, check_rows, every_backend, fill_parts, part
+from tests.support.backends import wide
+from tests.support.elementwise import PART, Row, check_rows, fill_parts, part
 from tests.support.kernels import assert_same_bits, check_cases, fault, run_cases
 from tests.support.rounding import Rounding, rounded_array
 
@@ -134,7 +135,7 @@ def rows_of(name):
     ]
 
 
-@every_backend
+@wide
 @pytest.mark.parametrize("name", TABLE)
 def test_every_dtype_and_form(backend, name):
     check_rows(getattr(asc, name), rows_of(name))
@@ -168,7 +169,7 @@ def test_the_exact_float16_instructions_in_one_kernel(backend):
         assert_same_bits(got, np.concatenate([wanted[:125], old[125:]]), name)
 
 
-@every_backend
+@wide
 @pytest.mark.parametrize("dtype", [np.int8, np.uint16, np.int32, np.uint64])
 def test_shifts_by_a_tensor(backend, dtype):
     signed, step = dtypes.of(f"int{np.iinfo(dtype).bits}"), 128
@@ -193,7 +194,7 @@ def shift_rounding(ub, gm, places):
     asc.shift_right(ub, ub, places, 64, 1, asc.UnaryRepeatParams(), round_en=True)
 
 
-@every_backend
+@wide
 @pytest.mark.parametrize("dtype", [np.int16, np.int32, np.uint16])
 def test_shift_right_rounds_signed_halves_up(backend, dtype):
     info = np.iinfo(dtype)
@@ -206,7 +207,7 @@ def test_shift_right_rounds_signed_halves_up(backend, dtype):
         fault(shift_rounding, (info.bits + 1,), "param-range", f"must be from 0 to {info.bits}", dtype)
 
 
-@every_backend
+@wide
 @pytest.mark.parametrize("dtype", [np.int32, np.uint32])
 def test_mull_gives_both_halves(backend, dtype):
     @asc.jit
