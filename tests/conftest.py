@@ -11,7 +11,7 @@ import pytest
 
 import ascgpu
 from ascgpu import acl, drivers
-from ascgpu.backends.c import CUDA
+from ascgpu.backends.c.cuda import CUDA
 from ascgpu.backends.compiled import Compiled
 from ascgpu.drivers.cuda_device import Gpus
 from ascgpu.runtime import selection

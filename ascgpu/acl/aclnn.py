@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import cache
+from types import NoneType
 from typing import Any
 
+from ..backends.interface import Backend
 from ..drivers.libraries import Layout
+from ..drivers.thread import selected_device
 from ..errors import AclError
+from ..memory.space import GLOBAL_MEMORY
 from ..ops.parameters import Kind, Parameter
 from ..ops.plans import PLANS, remember
 from ..ops.rules import invalid, require
@@ -16,12 +20,14 @@ from ..ops.table import Operator, Output, operators
 from ..ops.tracing import MISSING, SKIPPED
 from ..runtime.selection import current_backend
 from .arguments import live
-from .constants import DTYPES, PLAIN_FORMATS, VALUES
+from .constants import DTYPES, PLAIN_FORMATS, VALUES, aclDataType
 from .descriptors import aclIntArray, aclScalar, aclTensor, aclTensorList
-from .executors import CALLS, INVALID, Binding, aclOpExecutor, in_c_names
+from .executors import CALLS, INVALID, Binding, BoundPlan, aclOpExecutor, in_c_names
 from .plans import DevicePlan, camel
 
 _CHANNELS_FIRST = PLAIN_FORMATS - {VALUES[f"ACL_FORMAT_{name}"] for name in ("NHWC", "HWCN", "NDHWC")}
+_DESCRIPTORS = {aclTensor, aclScalar, aclIntArray}
+_LITERALS = {bool, int, float, str, bytes, NoneType, aclDataType}
 FIRST_PHASE = "GetWorkspaceSize"
 
 
@@ -82,8 +88,8 @@ def _plain(parameter: Parameter, value: Any) -> Any:
     return parameter.plain(value.decode(errors="replace") if isinstance(value, bytes) else value)
 
 
-def _first_phase(operator: Operator, given: Mapping[str, Any]) -> aclOpExecutor:
-    tensors, backend = _Tensors(operator), current_backend()
+def _first_phase(operator: Operator, given: Mapping[str, Any], backend: Backend) -> BoundPlan:
+    tensors = _Tensors(operator)
     arguments = {
         each.name: tensors.describe(each.name, given[each.name], each.kind is Kind.TENSORS)
         if each.holds_tensors
@@ -104,7 +110,19 @@ def _first_phase(operator: Operator, given: Mapping[str, Any]) -> aclOpExecutor:
     assert isinstance(plan, DevicePlan)
     named = {each.name: each for group in tensors.bindings.values() for each in group if each}
     written = [tensors.bindings[each.name] for each in operator.outputs]
-    return aclOpExecutor(plan, [named[slot.name] for slot in plan.slots], inputs, written)
+    bound = BoundPlan(plan, [named[slot.name] for slot in plan.slots], inputs, written)
+    bound.placed(allow_null=True)
+    return bound
+
+
+def _state(argument: Any) -> Hashable:
+    """It is equal only for the same argument, unchanged."""
+    kind = type(argument)
+    if kind in _DESCRIPTORS:
+        return argument, *vars(argument).values()
+    if kind is aclTensorList:
+        return argument, argument.destroyed, *map(_state, argument.tensors)
+    return (kind, repr(argument)) if kind in _LITERALS else object()
 
 
 def _hashable(value: Any) -> Any:
@@ -127,12 +145,15 @@ def _get_workspace_size(operator: Operator) -> Callable[..., tuple[int, aclOpExe
     def get_workspace_size(*args: Any, **kwargs: Any) -> tuple[int, aclOpExecutor]:
         if kwargs or len(args) != len(names):
             args = signature.bind(*args, **kwargs).args
-        try:
-            executor = _first_phase(operator, dict(zip(names, args, strict=True)))
-            executor.places(allow_null=True)
-        except AclError as error:
-            raise in_c_names(operator.name, error) from None
-        return executor.plan.workspace, executor
+        backend, known = current_backend(), GLOBAL_MEMORY.calls
+        key = operator, backend, selected_device(), *map(_state, args)
+        if (bound := known.get(key)) is None:
+            try:
+                bound = _first_phase(operator, dict(zip(names, args, strict=True)), backend)
+            except AclError as error:
+                raise in_c_names(operator.name, error) from None
+            known.keep(key, bound)
+        return bound.plan.workspace, aclOpExecutor(bound)
 
     get_workspace_size.__signature__ = signature  # type: ignore[attr-defined]
     get_workspace_size.__doc__ = (
@@ -147,8 +168,8 @@ def _second_phase(operator: Operator) -> Callable[..., None]:
     def run(workspace: int | None, workspaceSize: int, executor: aclOpExecutor, stream: Any) -> None:
         """Queue the work that the first phase checked. This uses the executor up, unless it is repeatable."""
         try:
-            if not isinstance(executor, aclOpExecutor) or executor.plan.name != operator.name:
-                made_for = live("executor", executor, aclOpExecutor, INVALID).plan.name
+            if not isinstance(executor, aclOpExecutor) or executor.bound.plan.name != operator.name:
+                made_for = live("executor", executor, aclOpExecutor, INVALID).bound.plan.name
                 raise invalid(f"`executor` is one for aclnn{made_for}")
             executor.run(name, workspace, workspaceSize, stream)
         except AclError as error:

@@ -6,6 +6,7 @@ import enum
 import operator
 import time
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -113,6 +114,16 @@ def live(name: str, handle: Any, kind: type[_H], code: Status = Status.ACL_ERROR
     if getattr(handle, "destroyed", False):
         raise AclError(code, f"`{name}` has been destroyed")
     return handle
+
+
+def all_live(name: str, handles: Iterable[_H], kind: type[_H]) -> tuple[_H, ...]:
+    if type(handles) is list:  # which spares naming each
+        for each in handles:
+            if type(each) is not kind or getattr(each, "destroyed", False):
+                break
+        else:
+            return tuple(handles)
+    return each_of(name, handles, partial(live, kind=kind))
 
 
 def device_bytes(

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 from ..check.kinds import Severity
 from ..drivers import Driver
@@ -14,7 +14,7 @@ from ..memory.space import GLOBAL_MEMORY, Place, Site
 from ..ops.rules import blamed, invalid, require
 from ..runtime.contexts import working_context
 from ..runtime.faults import described, fault, report, shown, user_site
-from ..runtime.hazards import note
+from ..runtime.hazards import Uses, note
 from ..status import Status
 from .arguments import Handle, device_bytes, integer, live, within
 from .descriptors import aclTensor, aclTensorList
@@ -31,8 +31,7 @@ def in_c_names(operator: str, error: AclError) -> AclError:
     return blamed(operator, AclError(error.code, message))
 
 
-@dataclass(eq=False, slots=True)
-class Binding:
+class Binding(NamedTuple):
     """Where one of a call's tensors is."""
 
     name: str
@@ -57,37 +56,54 @@ def place_of(binding: Binding, nbytes: int, alignment: int, driver: Driver) -> P
     return Place(allocation, offset + binding.offset) if binding.offset else place
 
 
-@dataclass(eq=False)
-class aclOpExecutor(Handle):
+class _Placed(NamedTuple):
+    places: list[Place | None]
+    addresses: list[int]
+    uses: Uses
+
+
+@dataclass(frozen=True, eq=False)
+class BoundPlan:
+    """What a first phase works out. The executors of equal calls share it."""
+
     plan: DevicePlan
     bindings: list[Binding]
     """One for each of the plan's slots. An argument that is written in place has the same one twice."""
     inputs: list[list[Binding | None]]
     """For each tensor parameter, its tensor or its list's."""
     outputs: list[list[Binding | None]]
-    repeatable: bool = False
-    ended: Site | None = None
-    """The call that used it up or destroyed it."""
-    has_run: bool = False
 
-    def places(self, allow_null: bool = False) -> list[Place | None]:
+    def placed(self, allow_null: bool = False) -> _Placed:
         """Where each tensor is now: memory can be freed, and a null address bound, after the first phase."""
-        plan, known = self.plan, GLOBAL_MEMORY.calls
-        key = plan, selected_device(), allow_null, *[(each.address, each.offset) for each in self.bindings]
-        if (places := known.get(key)) is None:
+        plan, known, key = self.plan, GLOBAL_MEMORY.calls, (self, selected_device())
+        placed: _Placed | None = known.get(key)
+        if placed is None:
             places = [
                 place_of(binding, span.stop, slot.layout.dtype.size, plan.backend.driver)
                 if span and not (allow_null and binding.address is None)
                 else None
                 for binding, span, slot in zip(self.bindings, plan.spans, plan.slots, strict=True)
             ]
-            known.keep(key, places)
-        return list(places)
+            placed = _Placed(places, [each.real_address if each else 0 for each in places], plan.uses(places))
+            if not allow_null or None not in [each.address for each in self.bindings]:
+                known.keep(key, placed)
+        return placed
 
-    def _require_apart(self, addresses: list[int]) -> None:
-        for binding, start, span in zip(self.bindings, addresses, self.plan.spans, strict=False):
-            if span and -span.stop < start - addresses[-1] < self.plan.workspace:
+    def with_workspace(self, placed: _Placed, workspace: Place) -> _Placed:
+        for binding, start, span in zip(self.bindings, placed.addresses, self.plan.spans, strict=True):
+            if span and -span.stop < start - workspace.real_address < self.plan.workspace:
                 raise invalid(f"`workspace` overlaps `{binding.name}`")
+        places = [*placed.places, workspace]
+        return _Placed(places, [*placed.addresses, workspace.real_address], self.plan.uses(places))
+
+
+@dataclass(eq=False)
+class aclOpExecutor(Handle):
+    bound: BoundPlan
+    repeatable: bool = False
+    ended: Site | None = None
+    """The call that used it up or destroyed it."""
+    has_run: bool = False
 
     def _check_reuse(self) -> None:
         is_spent = self.has_run and not self.repeatable
@@ -99,7 +115,8 @@ class aclOpExecutor(Handle):
 
     def _workspace(self, workspace: int | None, size: int) -> Place | None:
         """None if it is too small, and the check level lets the call go on with memory of its own."""
-        needed, code = self.plan.workspace, INVALID
+        plan = self.bound.plan
+        needed, code = plan.workspace, INVALID
         address = 0 if workspace is None else integer("workspace", workspace, 0, INVALID)
         asked = f"and the first phase asked for {needed}"
         if size < needed:
@@ -107,7 +124,7 @@ class aclOpExecutor(Handle):
         elif not address:
             problem, code = f"`workspace` has no address, {asked} bytes", Status.ACLNN_ERR_PARAM_NULLPTR
         else:
-            place = place_of(Binding("workspace", address, 0), 0, _ALIGNMENT, self.plan.backend.driver)
+            place = place_of(Binding("workspace", address, 0), 0, _ALIGNMENT, plan.backend.driver)
             if place.room >= needed:
                 return place
             problem = f"`workspace` needs {needed} bytes, and has the last {place.room} of "
@@ -119,24 +136,21 @@ class aclOpExecutor(Handle):
     def run(self, name: str, workspace: int | None, size: int, stream: Any) -> None:
         if self.destroyed:
             self._check_reuse()
-        plan, places, size = self.plan, self.places(), integer("workspaceSize", size, 0, INVALID)
+        plan, placed, size = self.bound.plan, self.bound.placed(), integer("workspaceSize", size, 0, INVALID)
         scratch = self._workspace(workspace, size) if plan.workspace else None
+        plan.check_outputs(placed.addresses)
         if scratch:
-            places.append(scratch)
-        addresses = [0 if place is None else place.real_address for place in places]
-        plan.check_outputs(addresses)
-        if scratch:
-            self._require_apart(addresses)
+            placed = self.bound.with_workspace(placed, scratch)
         run = plan.run_with_own_workspace if plan.workspace and not scratch else plan.run
 
-        def work(handle: object, _alive: object = places) -> None:
+        def work(handle: object) -> None:
             try:
-                run(addresses, handle)
+                run(placed.addresses.copy(), handle)
             except AclError as error:  # it may be raised by a later call, which knows nothing of this one
                 raise in_c_names(plan.name, error) from None
 
         queue, site = working_context().stream(stream), user_site(4)
-        note(queue.timeline, name, site, plan.uses(places))
+        note(queue.timeline, name, site, placed.uses)
         queue.submit(plan.backend.driver, work)
         self.destroyed, self.has_run, self.ended = not self.repeatable, True, site
 
@@ -177,14 +191,16 @@ def _rebind(executor: aclOpExecutor, binding: Binding | None, tensor: aclTensor 
     require(integer("addr", addr, 1, INVALID) % _ALIGNMENT == 0, f"`addr` is not a multiple of {_ALIGNMENT}")
     require(tensor is binding.tensor, f"this is not the one that was `{binding.name}` in the first phase")
     tensor.address = int(addr)
-    for each in executor.bindings:
-        if each.tensor is tensor:
-            each.address = tensor.address
+    moved = [
+        each._replace(address=tensor.address) if each.tensor is tensor else each
+        for each in executor.bound.bindings
+    ]
+    executor.bound = replace(executor.bound, bindings=moved)
 
 
 def _setters(side: str, *groups: str) -> dict[str, Any]:
     def parameters(executor: aclOpExecutor) -> list[list[Binding | None]]:
-        return [each for group in groups for each in getattr(_executor(executor), group)]
+        return [each for group in groups for each in getattr(_executor(executor).bound, group)]
 
     def set_tensor(executor: aclOpExecutor, index: int, tensor: aclTensor, addr: int) -> None:
         """Move a tensor of a repeatable executor. The index counts tensors, with lists flattened."""

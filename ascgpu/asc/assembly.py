@@ -1,8 +1,8 @@
-"""Tracing a kernel into a whole program: its cores, waves of blocks, fresh local memory, and the checks."""
+"""Tracing a kernel into a whole program: its cores, waves of blocks, and the checks."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import permutations
@@ -13,11 +13,11 @@ from ..check.hazards import Rules
 from ..check.races import LOOKING, Setting, find_races
 from ..check.require import checking
 from ..chips import Chip
-from ..dtypes import int32, int64, uint8
+from ..dtypes import int32, int64
 from ..errors import CompileError, Location
-from ..ir.access import GLOBAL, ONE, ZERO, Access, Memory, Scope
-from ..ir.arithmetic import all_ones, cast
-from ..ir.builder import Builder, current, emit, instruction, let, store
+from ..ir.access import GLOBAL, ZERO, Memory, Scope
+from ..ir.arithmetic import cast
+from ..ir.builder import Builder, current, emit, let
 from ..ir.control import Junction, branch, count
 from ..ir.dataflow import written_bases
 from ..ir.expr import SLOT, SLOTS, SUBCORE, Expr, Input, Var
@@ -27,6 +27,7 @@ from . import instruments
 from .areas import AREAS
 from .core import Core
 from .enums import HardEvent, KernelType
+from .freshness import HighWater, refresh
 from .frontend.function import DeviceFunction
 from .instructions import cross_core
 from .instruments import Instrument
@@ -93,7 +94,7 @@ class Assembler:
                 traces = [_Trace(core, tool.on_side(body, core)) for core, body in traces]
             cores = traces[0].core.kernel_type.cores
             with Builder(self.location).active() as builder:
-                count(SLOT, BLOCKS, SLOTS, partial(self._run_block, traces), "block")
+                count(SLOT, BLOCKS, SLOTS, partial(self._turn, self._block_runner(traces, check)), "block")
             own = [each for group in self.parameters.inputs for each in group]
             inputs = [BLOCKS, LOOKING, *(area.base for area in AREAS), *own]
             names = [
@@ -166,32 +167,30 @@ class Assembler:
         if result is not None:
             raise CompileError("A kernel cannot return a value; write it to global memory.", self.location)
 
-    def _run_block(self, traces: list[_Trace], number: Expr, end: Junction) -> None:
+    def _turn(self, run_block: Callable[[], None], number: Expr, end: Junction) -> None:
         emit(Assign(self.block, number))
+        run_block()
+
+    def _block_runner(self, traces: list[_Trace], check: str) -> Callable[[], None]:
         used = Program("", (), [statement for trace in traces for statement in trace.body], SLOT).memories
         shared = [memory for memory in self.shared.values() if memory in used]
         own = [each for each in traces[-1].core.memories.values() if each in used and each not in shared]
-        if len(traces) == 1:
-            _refresh(shared + own, ZERO)
-            current().body.extend(traces[0].body)
-            return
+        if len(traces) > 1:
+            return partial(self._run_mixed, traces, shared, own)
+        return partial(HighWater(shared + own, strays=check == "warn").run_block, traces[0].body)
+
+    def _run_mixed(self, traces: list[_Trace], shared: list[Memory], own: list[Memory]) -> None:
         (core, cube), (_, vector) = traces
-        waves = cross_core.Waves(let(cast(number, int64)), core.kernel_type)
+        waves = cross_core.Waves(let(cast(self.block, int64)), core.kernel_type)
 
         def on_cube_core() -> None:
             with waves.cube_starting():
-                _refresh(shared, ZERO)
+                refresh(shared, ZERO)
             current().body.extend(cube)
 
         def on_vector_core() -> None:
-            _refresh(own, let(cast(SUBCORE - 1, int64)))
+            refresh(own, let(cast(SUBCORE - 1, int64)))
             with waves.vector_running():
                 current().body.extend(vector)
 
         branch(SUBCORE == 0, on_cube_core, on_vector_core)
-
-
-def _refresh(memories: Iterable[Memory], copy: Expr) -> None:
-    with instruction("fresh local memory", None):
-        for memory in memories:
-            store([memory.size], (Access(memory, uint8, copy, strides=(ONE,)), all_ones(uint8)))

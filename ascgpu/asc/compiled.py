@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Hashable, Sequence
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,11 +15,11 @@ from ..drivers import Buffer
 from ..errors import KernelError
 from ..ir.arithmetic import const
 from ..ir.dataflow import depends_on_memory, written_bases
-from ..runtime.faults import user_site
-from ..runtime.hazards import Uses, note
+from ..memory.space import Site
+from ..runtime.hazards import Refiner, Uses, note
 from ..runtime.launching import Runnable
 from ..runtime.timelines import Timeline
-from ..runtime.touches import Footprint, Touch
+from ..runtime.touches import Footprint
 from . import log
 from .areas import ADDRESSES, AREAS, COUNTERS, LOG, WORKSPACE, WORKSPACE_BYTES, Area
 from .assembly import Assembled
@@ -44,6 +44,7 @@ class Call(NamedTuple):
     blocks: int
     passed: Passed
     uses: Uses
+    refiner: Refiner | None
     likeness: Hashable
 
 
@@ -69,15 +70,16 @@ class CompiledKernel:
         self._outputs = {parameters.names[number] for number in parameters.written}
         self._footprints = {name: Footprint(name, name in self._outputs, 0) for name in parameters.names}
         """They have no bytes, which only a rehearsal can tell."""
+        self._refiner = lru_cache(_VERDICTS)(self._new_refiner)
+        """Equal launches share one, so that they count as one use of their memory."""
         self._race_free: set[Hashable] = set()
-        self._repeats = LOOKING in assembled.program.inputs and not depends_on_memory(
-            assembled.program, LOOKING
-        )
+
+    @cached_property
+    def _data_steers_races(self) -> bool:
+        return depends_on_memory(self._assembled.program, LOOKING)
 
     def _likeness(self, blocks: int, passed: Passed) -> Hashable:
-        """What is equal for two launches that have the same races; None if the data has a say in that."""
-        if not self._repeats:
-            return None
+        """What is equal for two launches that have the same races, unless the data has a say in those."""
         numbers, regions, starts = passed.numbers.copy(), passed.regions, sorted(passed.regions)
         if all(low + regions[low] <= high for low, high in pairwise(starts)):
             bases = [numbers[index] for index in self._parameters.bases]
@@ -91,8 +93,8 @@ class CompiledKernel:
 
         return Rehearsals(self._assembled.program, self._parameters, {LOOKING: const(False, LOOKING.dtype)})
 
-    def _touches(self, name: str, blocks: int, *numbers: Any) -> list[Touch]:
-        return self._rehearsals.touches(name, blocks, *numbers)
+    def _new_refiner(self, blocks: int, *numbers: Any) -> Refiner:
+        return lambda name: self._rehearsals.touches(name, blocks, *numbers)
 
     def takes_only_addresses(self, values: Sequence[Any]) -> bool:
         kinds = self._parameters.kinds
@@ -106,32 +108,31 @@ class CompiledKernel:
             (place, self._footprints.get(name) or Footprint(name, False, place.room, exact=False))
             for name, place in passed.places
         ]
-        return Call(self, blocks, passed, uses, self._likeness(blocks, passed))
+        refiner = self._refiner(blocks, *passed.numbers) if uses else None
+        return Call(self, blocks, passed, uses, refiner, self._likeness(blocks, passed))
 
-    def issue(self, call: Call, line: Timeline | None, is_operator: bool) -> None:
+    def issue(self, call: Call, line: Timeline | None, site: Site, is_operator: bool) -> None:
         """Check a launch against the host's other calls, and note it for those to come."""
         if call.uses:
-            note(
-                line, self._name, user_site(3), call.uses, (self._touches, call.blocks, *call.passed.numbers)
-            )
+            note(line, self._name, site, call.uses, call.refiner)
         if line and call.passed.has_arrays and not is_operator:
             line.finish()
 
     def launch(self, call: Call, stream: object) -> None:
-        _, blocks, passed, uses, likeness = call
+        _, blocks, passed, uses, _, likeness = call
         slots, bases, buffers = min(blocks, self._assembled.slots), _NO_BASES, None
         if self._areas:
             buffers = {area.base: self._buffer(area, blocks, slots, passed) for area in self._areas}
             bases = [passed.provide(buffers[area.base]) if area.base in buffers else 0 for area in AREAS]
         if (uses or buffers) and self._check != "full":  # where an instrument finds the very bytes
             self._forget_unwritten(passed)
-        last_block, looking = blocks, likeness not in self._race_free
+        last_block, looking = blocks, likeness not in self._race_free or self._data_steers_races
         try:
             launch = Launch([blocks, looking, *bases, *passed.numbers], slots, passed.regions, stream)
             is_clean = (
                 self._run_instrumented(launch, passed) if self._assembled.instruments else self._run(launch)
             )
-            if looking and is_clean and likeness:
+            if looking and is_clean:
                 if len(self._race_free) >= _VERDICTS:
                     self._race_free.clear()
                 self._race_free.add(likeness)

@@ -14,6 +14,7 @@ from ..errors import CompileError, KernelError, type_name
 from ..memory import foreign
 from ..memory.space import GLOBAL_MEMORY
 from ..runtime.contexts import stream_for_launch
+from ..runtime.faults import user_site
 from ..runtime.selection import backend_named
 from .assembly import Assembler, Options
 from .compiled import CompiledKernel
@@ -66,9 +67,12 @@ class JitFunction(DeviceFunction):
             raise CompileError(message, self.source.locate(self.source.tree))
         return tuple(self.signature.parameters)
 
+    @cached_property
+    def _positional(self) -> int | None:
+        """How many parameters it has, if they can all be given by position."""
+        return len(self._names) if len(self._names) == self.function.__code__.co_argcount else None
+
     def _values(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Sequence[Any]:
-        if not kwargs and len(args) == len(self._names) == self.function.__code__.co_argcount:
-            return args
         try:
             bound = self.signature.bind(*args, **kwargs)
         except TypeError as error:
@@ -78,7 +82,8 @@ class JitFunction(DeviceFunction):
 
     def _launch(self, blocks: int, stream: object, is_operator: bool, /, *args: Any, **kwargs: Any) -> None:
         try:
-            self._run(blocks, stream, is_operator, self._values(args, kwargs))
+            is_plain = not kwargs and len(args) == self._positional
+            self._run(blocks, stream, is_operator, args if is_plain else self._values(args, kwargs))
         except (CompileError, KernelError) as error:
             # It names its own lines, which the package's frames would bury.
             raise error.with_traceback(None) from None
@@ -87,7 +92,7 @@ class JitFunction(DeviceFunction):
         settings, queue = config.requested(), stream_for_launch(stream)
         backend, values = backend_named(settings.backend), foreign.borrow_tensors(self._names, given)
         target = backend, settings.chip, settings.check, bool(config.profiles)
-        line = queue.timeline if queue else None
+        line, site = queue.timeline if queue else None, user_site(2)
         calls, key = GLOBAL_MEMORY.calls, (self, blocks, line, target, *identities(values))
         known = calls.get(key)
         if known and not known.kernel.dependencies.unchanged():
@@ -97,7 +102,7 @@ class JitFunction(DeviceFunction):
         def run(handle: object) -> None:
             # Memory may have been freed while this waited for its stream.
             call = known if known and calls is GLOBAL_MEMORY.calls else compiled.bind(blocks, values)
-            compiled.issue(call, line, is_operator)
+            compiled.issue(call, line, site, is_operator)
             compiled.launch(call, handle)
             if not known and compiled.can_repeat(call):
                 calls.keep(key, call)
@@ -105,15 +110,16 @@ class JitFunction(DeviceFunction):
         if queue is None:
             run(None)
         elif queue.held and compiled.takes_only_addresses(values):
-            compiled.issue(compiled.bind(blocks, values), line, is_operator)
+            compiled.issue(compiled.bind(blocks, values), line, site, is_operator)
             # It is bound again when it starts, by when its memory may have been freed.
             queue.submit(
                 backend.driver, lambda handle: compiled.launch(compiled.bind(blocks, values), handle)
             )
         else:  # the caller may read or change its arrays as soon as this returns
             queue.run_now(backend.driver, run)
-        for number in compiled.written if values is not given else ():
-            foreign.written(given[number], values[number])
+        if values is not given:
+            for number in compiled.written:
+                foreign.written(given[number], values[number])
 
     def _compiled_for(self, values: Sequence[Any], target: _Target) -> CompiledKernel:
         constants = self.constants

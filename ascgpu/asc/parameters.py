@@ -92,6 +92,7 @@ class Parameters:
 
     def __init__(self, names: Sequence[str], kinds: Sequence[Kind]) -> None:
         self.names, self.kinds = names, kinds
+        self.pointer_numbers = [number for number, kind in enumerate(kinds) if kind.role == "pointer"]
         self.inputs: list[tuple[Input, ...]] = []
         self.bases: list[int] = []
         """Where the pointers' bases are among all the inputs."""
@@ -117,8 +118,9 @@ class Parameters:
 
     def pointers(self, numbers: Sequence[int]) -> dict[int, Sequence[int]]:
         """Of a launch's numbers, each pointer's base, size and offset, by its parameter's number."""
-        own = (number for number, kind in enumerate(self.kinds) if kind.role == "pointer")
-        return {number: numbers[at : at + 3] for number, at in zip(own, self.bases, strict=True)}
+        return {
+            number: numbers[at : at + 3] for number, at in zip(self.pointer_numbers, self.bases, strict=True)
+        }
 
     def as_traced(self, values: Sequence[Any]) -> list[Any]:
         """What the kernel's function is given."""

@@ -28,7 +28,7 @@ def identities(values: Sequence[Any]) -> list[Hashable]:
     return [
         (each.dtype, each.nbytes, each.flags.num, HOST.address(each))
         if type(each) is np.ndarray
-        else (each.dtype, each.offset)
+        else tuple(vars(each).values())
         if type(each) is GlobalAddress
         else fingerprint(each)
         for each in values
@@ -50,21 +50,27 @@ class Passed:
         self._lent: list[Row] = []
         self.in_place = True
         """Whether the numbers hold for any launch whose arguments have the same `identities`."""
-        for number, value in enumerate(values):
-            if isinstance(value, GlobalAddress) or parameters.kinds[number].role != "pointer":
-                continue
-            name, written = parameters.names[number], number in parameters.written
-            self.in_place &= type(value) is np.ndarray and driver is HOST and arrays.is_flat(value)
-            if isinstance(value, TensorList):
+        usable = set()
+        """The arrays that the kernel can be given as they stand."""
+        for number in parameters.pointer_numbers:
+            value, name, written = values[number], parameters.names[number], number in parameters.written
+            if type(value) is np.ndarray and driver is HOST and value.flags.carray:
+                usable.add(name)
+            elif isinstance(value, TensorList):
+                self.in_place = False
                 for index, member in enumerate(value.tensors):
                     self._collect(f"{name}[{index}]", member, written)
-            else:
+            elif not isinstance(value, GlobalAddress):
+                self.in_place &= type(value) is np.ndarray and driver is HOST and arrays.is_flat(value)
                 self._collect(name, value, written)
-        self.has_arrays = bool(self._arrays)
-        self._staging = arrays.Staging(driver, self._arrays)
-        self._staged = iter(range(len(self._arrays)))
+        self.has_arrays = bool(usable or self._arrays)
+        if self._arrays:
+            self._staging = arrays.Staging(driver, self._arrays)
+            self._staged = iter(range(len(self._arrays)))
         for name, (role, dtype), value in zip(parameters.names, parameters.kinds, values, strict=True):
-            if role == "pointer":
+            if name in usable:
+                self.numbers += self._region(HOST.address(value), value.nbytes), value.nbytes, 0
+            elif role == "pointer":
                 self.numbers += self._pointer(name, value)
             elif role == "scalar":
                 self.numbers.append(value if type(value) is int else _number(value, dtype))

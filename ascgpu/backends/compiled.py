@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Hashable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..check.findings import Finding
 from ..drivers import Buffer, Driver
 from ..ir.expr import SLOT
 from ..ir.statements import Program
-from ..ir.sweep import Sweep
 from ..memory.pool import Spares
 from .c import Dialect, Source, render
 from .c.protocol import HEADER_WORDS, RECORD_WORDS, Header, packing
-from .c.sweeps import SCHEDULES
 from .cache import compile_once
 from .interface import Backend, Executable, Launch, Step
+
+if TYPE_CHECKING:
+    from ..ir.sweep import Sweep
 
 _HALT_BYTE = 8 * Header.HALT
 
@@ -35,9 +36,11 @@ class Compiled(Backend):
 
     def prepare(self, program: Program) -> Executable:
         source = render(program, self.dialect)
-        return _Kernel(self, source, compile_once(self.compiler, source.text, self.driver.load))
+        return _Kernel(self, source, compile_once(self.compiler, source.text, self.driver.load)).execute
 
     def prepare_sweep(self, sweep: Sweep) -> Step:
+        from .c.sweeps import SCHEDULES  # late, because kernels do without
+
         schedule = SCHEDULES[self.dialect.suffix](sweep)
         key = sweep.form, schedule.variant
         if key not in self._sweeps:
@@ -56,10 +59,12 @@ class _Kernel:
         self.waits, self.words_per_slot = program.waits, program.subcores * source.core_words
         self.pack = struct.Struct(packing(program.parameters)).pack
 
-    def __call__(self, launch: Launch) -> list[Finding]:
+    def execute(self, launch: Launch) -> list[Finding]:
         arguments, slots, regions, stream = launch
         backend, driver, source = self.backend, self.driver, self.source
-        workers = driver.workers(slots, sum(regions.values()) + slots * source.slab_bytes)
+        workers = (
+            1 if slots == 1 else driver.workers(slots, sum(regions.values()) + slots * source.slab_bytes)
+        )
         words = HEADER_WORDS + slots * self.words_per_slot
         control = backend.controls.take(8 * words)
         # A core that waits leaves its slab as it is; otherwise a worker reuses one, which stays in cache.

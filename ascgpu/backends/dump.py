@@ -4,21 +4,26 @@ from __future__ import annotations
 
 import re
 from hashlib import sha256
+from typing import TYPE_CHECKING
 
 from .. import config
 from ..errors import ConfigError
 from ..ir.printer import describe
 from ..ir.statements import Program
-from ..ir.sweep import Sweep
-from .c import CUDA, C, render
-from .c.sweeps import SCHEDULES
+
+if TYPE_CHECKING:
+    from ..ir.sweep import Sweep
 
 
 def dump_if_asked(subject: Program | Sweep, name: str = "") -> None:
     directory = config.directory("ASCGPU_DUMP")
     if directory is None:
         return
-    if isinstance(subject, Sweep):
+    from .c import C, render  # late, because a process seldom needs them all
+    from .c.cuda import CUDA
+    from .c.sweeps import SCHEDULES
+
+    if not isinstance(subject, Program):
         texts = {"ir": subject.describe()} | {key: each(subject).source() for key, each in SCHEDULES.items()}
     else:
         texts = {"ir": describe(subject)} | {each.suffix: render(subject, each).text for each in (C, CUDA)}

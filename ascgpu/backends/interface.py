@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..check.findings import Finding
 from ..drivers import Driver
 from ..ir.access import Memory, Scope
 from ..ir.statements import Program
-from ..ir.sweep import Sweep
 from ..memory.pool import SlabLayout, Spares
+
+if TYPE_CHECKING:
+    from ..ir.sweep import Sweep
 
 
 class Launch(NamedTuple):

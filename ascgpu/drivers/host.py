@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _BYTES_PER_THREAD = 1 << 20
 """Waking a thread costs about as much as touching this much memory."""
-_NO_CHANGE, _WORD = nullcontext(), np.dtype(np.int64)
+_NO_CHANGE, _WORD, _ARRAY = nullcontext(), np.dtype(np.int64), np.ndarray
 _OBJECT_HEADER, _word_at = object.__basicsize__, ctypes.c_size_t.from_address
 
 
@@ -57,7 +57,7 @@ class HostDriver(Driver):
 
     def address(self, array: Any) -> int:
         """NumPy's ABI has it first in the object. `array.ctypes.data` takes six times as long."""
-        assert isinstance(array, np.ndarray)
+        assert isinstance(array, _ARRAY)
         return _word_at(id(array) + _OBJECT_HEADER).value
 
     def copy(self, target: int, source: int, nbytes: int) -> None:

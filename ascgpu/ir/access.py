@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from ..dtypes import DType, int32, int64
 from .arithmetic import all_of, cast, const, maximum, minimum
-from .expr import Expr, Lane, Value, known
+from .expr import Expr, Lane, Value, known, record
 
 
 class Scope(enum.Enum):
@@ -20,7 +20,7 @@ class Scope(enum.Enum):
     """A small array of one core, which does not outlive a `Suspend`."""
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Memory:
     name: str
     scope: Scope
@@ -41,7 +41,7 @@ LOADED, SYSTEM_WORKSPACE = -1, -2
 """In place of the number of the argument that a pointer came from."""
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Bounds:
     """Where an access is allowed to be, in bytes from its base. The bounds pass enforces it."""
 
@@ -62,7 +62,7 @@ class Bounds:
     """Of the tensor, even where the access may run past it."""
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Access:
     """Lane (i, j, ...) is at byte `offset + dtype.size * (i*strides[0] + j*strides[1] + ...)`.
 

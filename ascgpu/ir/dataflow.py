@@ -32,9 +32,7 @@ def depends_on_memory(program: Program, guard: Input) -> bool:
 
     def visit(body: list[Statement], steered: bool, guarded: bool) -> None:
         for statement in body:
-            used = (
-                each.access.memory if isinstance(each, Load) else each for each in walk(statement.expressions)
-            )
+            used = (each.access.memory if isinstance(each, Load) else each for each in statement.nodes)
             here = steered or not loaded.isdisjoint(used)
             here |= isinstance(statement, Block) and statement.label in loaded
             inside = guarded or (isinstance(statement, If) and statement.condition is guard)

@@ -6,13 +6,22 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import ModuleType
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar, dataclass_transform
 
 from ..dtypes import DType, int32
 from .ops import Op
 
 Value: TypeAlias = "Expr | bool | int | float"
 """An expression, or a Python number that takes the type of the expression it meets."""
+
+
+_T = TypeVar("_T")
+
+
+@dataclass_transform(eq_default=False, frozen_default=True)
+def record(cls: type[_T]) -> type[_T]:
+    """A dataclass that only the type checker freezes, because a frozen one is slow to define and to make."""
+    return dataclass(cls, eq=False, repr=False)
 
 
 def _forward(name: str, swap: bool = False) -> Callable[[Expr, Value], Expr]:

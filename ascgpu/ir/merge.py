@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary, WeakSet
 from .. import dtypes
 from ..dtypes import DType
 from .arithmetic import as_expr
-from .expr import Expr, same
+from .expr import Expr, record, same
 
 Key = tuple[object, object]
 State = dict[Key, Any]
@@ -67,12 +67,12 @@ def lookup(state: State, key: Key) -> Any:
     return vars(owner).get(str(name), UNSET)  # an object that was made outside any kernel
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Fixed:
     value: Any
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Compound:
     examples: Sequence[Any]
     parts: tuple[Pattern, ...]

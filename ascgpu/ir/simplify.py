@@ -15,7 +15,7 @@ from . import ops
 from . import statements as ir
 from .access import Access, Load
 from .arithmetic import const, reapply
-from .expr import Apply, Const, Expr, Lane, Var, known, walk
+from .expr import Apply, Const, Expr, Lane, Var, known
 from .ranges import Range, range_of
 
 
@@ -235,7 +235,7 @@ def _used(statements: list[ir.Statement], rank: Expr) -> set[Expr]:
     pending = [rank]
     for statement in statements:
         into = sources[statement.target] if isinstance(statement, ir.Assign | ir.Reduce) else pending
-        into.extend(node for node in walk(statement.expressions) if isinstance(node, Var))
+        into.extend(node for node in statement.nodes if isinstance(node, Var))
     used: set[Expr] = set()
     while pending:
         used.add(pending[-1])

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 from ..errors import Location
 from .access import Access, Load, Memory
-from .expr import Expr, Input, Var, walk
+from .expr import Expr, Input, Var, record, walk
 
 MAX_REPORTED_VALUES = 7
 GROUP = 16
 """Columns of a `Product` that lie together."""
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Site:
     """A place where a kernel can be faulted. Generated code knows it only by its number."""
 
@@ -35,6 +34,8 @@ class Label:
 
 
 class Statement:
+    _nodes: tuple[Expr, ...] | None = None
+
     @property
     def expressions(self) -> tuple[Expr, ...]:
         return ()
@@ -44,20 +45,28 @@ class Statement:
         """The nested statement lists, by field name."""
         return {}
 
-    def with_bodies(self: Any, change: Callable[[list[Statement]], list[Statement]]) -> Statement:
-        changed: Statement = replace(self, **{name: change(body) for name, body in self.bodies.items()})
+    def with_bodies(self, change: Callable[[list[Statement]], list[Statement]]) -> Statement:
+        changed: Statement = object.__new__(type(self))  # several times quicker than `replace`
+        vars(changed).update(vars(self), **{name: change(body) for name, body in self.bodies.items()})
         return changed
 
     @property
     def writes(self) -> tuple[Access, ...]:
         return ()
 
-    @cached_property
+    @property
+    def nodes(self) -> tuple[Expr, ...]:
+        """Of its expressions, operands first. Every pass asks for them."""
+        if self._nodes is None:
+            vars(self)["_nodes"] = tuple(walk(self.expressions))
+        return self._nodes or ()
+
+    @property
     def reads(self) -> tuple[Access, ...]:
-        return tuple(node.access for node in walk(self.expressions) if isinstance(node, Load))
+        return tuple([node.access for node in self.nodes if isinstance(node, Load)])
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Assign(Statement):
     target: Var
     value: Expr
@@ -67,13 +76,13 @@ class Assign(Statement):
         return (self.value,)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Store:
     access: Access
     value: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Map(Statement):
     """Store values over a grid of lanes. All lanes read before any writes.
 
@@ -95,7 +104,7 @@ class Map(Statement):
         return tuple(store.access for store in self.stores)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Reduce(Statement):
     """Combine a value over a grid of lanes into a variable."""
 
@@ -113,7 +122,7 @@ class Reduce(Statement):
         return 0 if self.how == "any" else self.target.dtype.limits[self.how == "minimum"]
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Product(Statement):
     """A matrix product of float32s or int32s, whose sums may be taken in any order and fused.
 
@@ -148,7 +157,7 @@ class Product(Statement):
         return (self.target,)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Call(Statement):
     """Run a procedure, which is a program whose `rank` is its result. See `procedures.procedure`."""
 
@@ -161,7 +170,7 @@ class Call(Statement):
         return self.arguments
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Note(Statement):
     """Something that an instruction tells a pass. The simplifier drops it, so no backend sees it."""
 
@@ -173,7 +182,7 @@ class Note(Statement):
         return self.values
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class If(Statement):
     condition: Expr
     then: list[Statement]
@@ -190,7 +199,7 @@ class If(Statement):
         return {"then": self.then, "otherwise": self.otherwise}
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Region(Statement):
     body: list[Statement]
 
@@ -199,19 +208,19 @@ class Region(Statement):
         return {"body": self.body}
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Block(Region):
     """A body that a `Break` can leave."""
 
     label: Label
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Loop(Region):
     """A body that repeats until it breaks out of an enclosing `Block`."""
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Instruction(Region):
     """The statements of one instruction. Passes use its pipe, its place and the accesses inside."""
 
@@ -220,12 +229,12 @@ class Instruction(Region):
     location: Location
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Break(Statement):
     label: Label
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Report(Statement):
     """Record a finding, the first time that this core gets here. A fatal one stops the core."""
 
@@ -237,7 +246,7 @@ class Report(Statement):
         return self.values
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Signal(Statement):
     """Set an int64 counter that only this core writes, once all its earlier effects can be seen."""
 
@@ -253,7 +262,7 @@ class Signal(Statement):
         return (self.counter,)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Observe(Statement):
     """Read a counter. What its writer did before signalling that value can then be seen."""
 
@@ -265,7 +274,7 @@ class Observe(Statement):
         return (Load(self.counter),)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Suspend(Statement):
     """Let other cores run. If none of them signals anything, `site` is reported instead."""
 
@@ -277,7 +286,7 @@ class Suspend(Statement):
         return self.values
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Barrier(Statement):
     """Where lanes are threads, wait for all of them. It means nothing to the program itself."""
 
@@ -311,11 +320,11 @@ def outermost(body: Iterable[Statement]) -> Iterator[Instruction]:
                 yield from outermost(nested)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Program:
     name: str
     parameters: Sequence[Input]
-    body: list[Statement] = field(repr=False)
+    body: list[Statement]
     rank: Var | Input
     """Names the work that a core is doing. Findings carry it, and a fault halts the higher ranks."""
     core_names: tuple[str, ...] = ("core",)
@@ -345,8 +354,7 @@ class Program:
     @cached_property
     def inputs(self) -> frozenset[Input]:
         """Those that it uses."""
-        nodes = walk(part for each in self.statements for part in each.expressions)
-        return frozenset(node for node in nodes if isinstance(node, Input))
+        return frozenset(node for each in self.statements for node in each.nodes if isinstance(node, Input))
 
     @cached_property
     def variables(self) -> tuple[Var, ...]:

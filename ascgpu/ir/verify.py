@@ -53,7 +53,7 @@ def verify(program: Program) -> None:
 
 def _rules(statement: Statement, defined: set[Expr], labels: frozenset[Label]) -> Iterator[tuple[bool, str]]:
     shape = shape_of(statement)
-    for node in walk(statement.expressions):
+    for node in statement.nodes:
         yield not isinstance(node, Var | Input) or node in defined, "names are defined"
         yield not isinstance(node, Lane) or node.axis < len(shape), "lanes are those of the shape"
         if isinstance(node, Load) and not node.varying:

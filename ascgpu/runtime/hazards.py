@@ -5,7 +5,7 @@ A call is noted when it is issued. Each allocation keeps, for each stream, its l
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -25,11 +25,8 @@ MAX_USES = 128
 _UNFINISHED = Status.ACL_ERROR_RT_STREAM_NOT_COMPLETE
 
 Uses = Sequence[tuple[Place, Footprint]]
-Refiner = tuple[Any, ...]
-"""A function and its last arguments, for footprints that are costly to work out.
-
-Given an argument's name first, it gives the touches, from the argument's address on.
-"""
+Refiner = Callable[[str], list[Touch]]
+"""For footprints that are costly to work out: the touches through an argument, from its address on."""
 _Use = tuple[int, Footprint, Refiner | None]
 """The first is the argument's offset into the allocation."""
 
@@ -87,10 +84,9 @@ def _touches(nbytes: int, use: _Use) -> list[tuple[int, int, Touch]]:
     if footprint.nbytes or refiner is None:
         touches = [Touch(start, footprint)]
     else:
-        function, *arguments = refiner
         touches = [
             Touch(start + offset, each._replace(nbytes=min(each.nbytes, room)))
-            for offset, each in function(footprint.name, *arguments)
+            for offset, each in refiner(footprint.name)
             if (room := nbytes - start - offset) > 0
         ]
     return [(each.start, each.stop, each) for each in touches]

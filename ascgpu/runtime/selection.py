@@ -47,11 +47,14 @@ def _start(name: str, driver: Callable[[], drivers.Driver]) -> Backend | str:
         from ..backends.interpreter import Interpreter
 
         return Interpreter()
-    from ..backends.c import CUDA, C
+    if name == "cupy":
+        from ..backends.c.cuda import CUDA as DIALECT
+    else:
+        from ..backends.c.host import C as DIALECT
     from ..backends.compiled import Compiled
 
     try:
-        return Compiled(name, driver(), CUDA if name == "cupy" else C)
+        return Compiled(name, driver(), DIALECT)
     except (BackendError, RuntimeError, MemoryError) as error:  # CuPy raises the last two
         return str(error)
 

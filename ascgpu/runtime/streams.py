@@ -110,23 +110,26 @@ class Stream:
         with self._turn:
             if self._tasks:
                 return self.defer(driver, work, if_dropped=if_dropped)
-            if self.context.stopped_by:
-                raise self.context.refusal()
-            try:
-                work(self._handle(driver))
-            except Exception as error:
-                if not (isinstance(error, AclError | AclWarning) and error.kind):  # which refuse the call
-                    self.timeline.finish()  # a device reports a failure only to a host that has waited
-                    self._stop_if_asked(error)
-                raise
+            self._start(driver, work)
 
     def run_now(self, driver: Driver, work: Work) -> None:
         """Wait until nothing holds the stream back, and run work on the calling thread."""
         while True:
             with self._turn:
                 if not self._tasks:
-                    return self.submit(driver, work)
+                    return self._start(driver, work)
             self._drain(None)
+
+    def _start(self, driver: Driver, work: Work) -> None:
+        if self.context.stopped_by:
+            raise self.context.refusal()
+        try:
+            work(self._handle(driver))
+        except Exception as error:
+            if not (isinstance(error, AclError | AclWarning) and error.kind):  # which refuse the call
+                self.timeline.finish()  # a device reports a failure only to a host that has waited
+                self._stop_if_asked(error)
+            raise
 
     def defer(
         self,

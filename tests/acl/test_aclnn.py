@@ -82,6 +82,32 @@ def test_a_repeatable_executor_is_rebound(device):
     fails(161002, "`executor` has been destroyed", acl.aclnnAdd, None, size, executor, None)
 
 
+def test_a_repeated_first_phase_sees_what_has_changed(device):
+    first, second, out = (upload(np.full(8, value, np.float32)) for value in (1, 2, 0))
+    x, target, one = tensor(first, [8]), tensor(out, [8]), acl.aclCreateScalar(1, acl.ACL_INT32)
+
+    def first_phase():
+        return acl.aclnnAddGetWorkspaceSize(x, x, one, target)
+
+    def result(executor):
+        acl.aclnnAdd(None, 0, executor, None)
+        acl.aclrtSynchronizeDevice()
+        return download(out, 8)
+
+    (_, moved), (_, twin) = first_phase(), first_phase()
+    acl.aclSetAclOpExecutorRepeatable(moved)
+    acl.aclSetInputTensorAddr(moved, 0, x, second)
+    assert (result(moved), result(twin), result(first_phase()[1])) == ([4] * 8, [2] * 8, [4] * 8)
+    acl.aclInitTensor(x, [8], acl.ACL_INT16, [1], 0, acl.ACL_FORMAT_ND, [8], first)
+    assert result(first_phase()[1]) == [0, 2 * 0x3F80] * 4
+    acl.aclrtFree(first)
+    fails(161002, "freed", first_phase)
+    acl.aclSetRawTensorAddr(x, second)
+    first_phase()
+    acl.aclDestroyScalar(one)
+    fails(161002, "`alpha` has been destroyed", first_phase)
+
+
 def test_a_member_of_a_list_is_rebound(device):
     a, b, c, out = (upload(np.full(4, each, np.float32)) for each in range(1, 5))
     members = acl.aclCreateTensorList([tensor(a, [2]), tensor(b, [2])])

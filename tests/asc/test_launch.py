@@ -39,6 +39,34 @@ def test_each_wave_starts_with_fresh_local_memory(backend):
     assert (out == -150).all()
 
 
+@pytest.mark.parametrize("check", ["on", "off", "warn"])
+def test_a_wave_is_fresh_however_far_the_last_one_wrote(backend, check):
+    @asc.reg.vf
+    def scatter_to(local, place):
+        index, value, mask = asc.reg.RegTensor(asc.uint32), asc.reg.RegTensor(asc.int32), asc.reg.MaskReg()
+        asc.reg.duplicate(index, place)
+        asc.reg.duplicate(value, 7)
+        asc.reg.scatter(local, value, index, mask)
+
+    @asc.jit
+    def kernel(out):
+        local, wave = ub_tensor(asc.int32, 0, 60_000), asc.get_block_idx() // 64
+        seen = local.get_value(3) & local.get_value(30_007) & local.get_value(59_999)
+        asc.GlobalTensor(out).set_value(asc.get_block_idx(), seen)
+        if wave == 0:
+            asc.duplicate(local[30_000:], 5, 8)
+            local.set_value(3, 5)
+        elif wave == 1:
+            scatter_to(local, 59_999)
+        elif wave == 2:
+            local.set_value(3, 5)
+
+    out = np.zeros(3 * 64 + 2, np.int32)
+    with ascgpu.configure(check=check):
+        kernel[len(out)](out)
+    assert (out == -1).all()
+
+
 def test_arguments_that_overlap_share_their_bytes(backend):
     @asc.jit
     def kernel(octets, words):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from difflib import get_close_matches
 from functools import lru_cache
 from inspect import Parameter as Declared
@@ -25,22 +25,22 @@ from .models import Signature, values_of
 
 _REORDERING = ("Transpose", "Permute", "Reshape")
 """Their input and output may name their axes differently."""
+_ACLNN_CODES = (Status.ACLNN_ERR_PARAM_INVALID, Status.ACLNN_ERR_PARAM_NULLPTR)
 _CODES = {".dtype`": Status.ACL_ERROR_UNSUPPORTED_DATA_TYPE, "format": Status.ACL_ERROR_FORMAT_NOT_MATCH}
 """The status for an operator's complaint, by what it mentions."""
 
 
-@contextmanager
-def translated(name: str) -> Iterator[None]:
-    """Operators raise aclnn's statuses."""
-    try:
-        yield
-    except AclError as error:
-        if error.code not in (Status.ACLNN_ERR_PARAM_INVALID, Status.ACLNN_ERR_PARAM_NULLPTR):
-            raise
-        code = next(
-            (code for word, code in _CODES.items() if word in error.message), Status.ACL_ERROR_INVALID_PARAM
-        )
-        raise AclError(code, blamed(name, error).message, error.kind) from None
+class Translation(AbstractContextManager[object]):
+    """Operators raise aclnn's statuses, and in this block those become aclop's."""
+
+    def __init__(self, op_type: str) -> None:
+        self._op_type = op_type
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, AclError) and error.code in _ACLNN_CODES:
+            codes = (code for word, code in _CODES.items() if word in error.message)
+            message = blamed(self._op_type, error).message
+            raise AclError(next(codes, Status.ACL_ERROR_INVALID_PARAM), message, error.kind) from None
 
 
 def op_type_of(name: str) -> OpType:
@@ -185,7 +185,7 @@ def infer(call: Signature, contents: tuple[bytes, ...], backend: Backend) -> lis
         if guess and len(guess.shape) == len(partial):
             known = tuple(found if n == UNKNOWN else n for n, found in zip(partial, guess.shape, strict=True))
             call = _with_first_shape(call, known)
-    with translated(call.op_type):
+    with Translation(call.op_type):
         outputs = _outputs(call, lambda spec: None)
         traced = trace(op_type_of(call.op_type).operator, _arguments(call, contents), outputs, backend)
     return [
@@ -204,7 +204,7 @@ class Prepared(NamedTuple):
 @lru_cache(1024)
 def prepare(call: Signature, contents: tuple[bytes, ...], backend: Backend) -> Prepared:
     """Every shape is known."""
-    with translated(call.op_type):
+    with Translation(call.op_type):
         outputs = _outputs(call, lambda spec: _layout(spec) or SKIPPED)
         for output, given in zip(op_type_of(call.op_type).operator.outputs, outputs, strict=True):
             if not output.optional and any(each is SKIPPED for each in _flattened([given])):

@@ -88,7 +88,7 @@ class aclopHandle(Handle):
 
 def _call(opType: str, inputDesc: Descs, outputDesc: Descs, attr: aclopAttr | None) -> aclopHandle:
     inputs, outputs = described("inputDesc", inputDesc), described("outputDesc", outputDesc)
-    if any(each.on_host for each in outputs):
+    if True in [each.on_host for each in outputs]:
         raise AclError(
             Status.ACL_ERROR_FEATURE_UNSUPPORTED, "`outputDesc`: outputs on the host are not implemented"
         )

@@ -15,11 +15,11 @@ from ...runtime.hazards import note
 from ...runtime.selection import current_backend
 from ...runtime.timelines import observe
 from ...status import Status
-from ..arguments import each_of, invalid, live
+from ..arguments import all_live, invalid
 from ..descriptors import aclDataBuffer
 from ..executors import Binding, place_of
 from ..streams import aclrtSynchronizeStream
-from .built_in import infer, prepare, translated, value_inputs
+from .built_in import Translation, infer, prepare, value_inputs
 from .descriptions import ANY_RANK, UNKNOWN, Spec, bytes_of
 from .models import Model, Signature
 
@@ -61,7 +61,7 @@ class Operand(NamedTuple):
 
 
 def buffers_of(name: str, buffers: Iterable[aclDataBuffer]) -> tuple[aclDataBuffer, ...]:
-    return each_of(name, buffers, lambda name, buffer: live(name, buffer, aclDataBuffer))
+    return all_live(name, buffers, aclDataBuffer)
 
 
 def operands(
@@ -112,8 +112,8 @@ def bind(model: Model, call: Signature, inputs: list[Operand], outputs: list[Ope
         call = call._replace(outputs=tuple([each.spec for each in outputs]))
     plan, read, written = prepare(call, contents, backend)
     used = [*(inputs[at] for at in read), *(outputs[at] for at in written)]
-    driver = backend.driver
-    with translated(call.op_type):
+    driver, translation = backend.driver, Translation(call.op_type)
+    with translation:
         uploads = {
             at: driver.upload(np.frombuffer(each.content(), np.uint8))
             for at, each in enumerate(used[: len(read)])
@@ -135,7 +135,7 @@ def bind(model: Model, call: Signature, inputs: list[Operand], outputs: list[Ope
     name, uses = f"the {call.op_type} operator", plan.uses(map(places.get, range(len(used))))
 
     def work(handle: object, _alive: object = places) -> None:
-        with translated(call.op_type):
+        with translation:
             plan.run_with_own_workspace(addresses, handle)
         if uploads:
             driver.synchronize(handle)  # before they go

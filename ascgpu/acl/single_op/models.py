@@ -14,7 +14,7 @@ import numpy as np
 from ...errors import AclError
 from ...status import Status
 from .. import session
-from ..arguments import each_of, live, text
+from ..arguments import all_live, live, text
 from .attributes import aclopAttr
 from .descriptions import ANY_RANK, UNKNOWN, Spec, aclTensorDesc
 
@@ -41,7 +41,7 @@ class Model(NamedTuple):
 
 
 def described(name: str, descs: Iterable[aclTensorDesc]) -> tuple[aclTensorDesc, ...]:
-    return each_of(name, descs, lambda name, desc: live(name, desc, aclTensorDesc))
+    return all_live(name, descs, aclTensorDesc)
 
 
 def signature_of(

@@ -15,7 +15,7 @@ from ...dtypes import float16
 from ...ir import ops
 from ...ir.access import Access, Load
 from ...ir.builder import emit
-from ...ir.expr import Apply, Expr, known, walk
+from ...ir.expr import Apply, Expr, known
 from ...ir.rewrite import Substitution, transform
 from ...ir.statements import Map, Program, Reduce, Statement
 from .lanes import NAME, Dialect, LaneFunction
@@ -133,7 +133,7 @@ class _Loops:
     def _halves(self) -> list[Apply]:
         """The conversions to and from float16, each after those that it needs."""
         worthwhile = self._is_long(self.inner) and not self.function.rare
-        return list(filter(_converts_half, walk(self.statement.expressions))) if worthwhile else []
+        return list(filter(_converts_half, self.statement.nodes)) if worthwhile else []
 
     def _strip(self, first: str, count: str, room: int, elements: dict[Access, str]) -> list[str]:
         """Some lanes of a row. `elements` says where some accesses are instead, given the lane `v`."""
@@ -255,7 +255,7 @@ def _respell(program: Program, private: object) -> Program:
 
 
 def _declarations(program: Program) -> list[str]:
-    return library_declarations(walk(part for each in program.statements for part in each.expressions))
+    return library_declarations(node for each in program.statements for node in each.nodes)
 
 
 C = Dialect("c", _define, in_vector_registers, prepare=_respell, declarations=_declarations)

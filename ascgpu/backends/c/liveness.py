@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 from ...ir import statements as ir
-from ...ir.expr import Expr, Var, walk
+from ...ir.expr import Expr, Var
 
 _Live = frozenset[Expr]
 
@@ -16,7 +16,7 @@ def live_across_waits(program: ir.Program) -> list[Var]:
 
     @cache
     def uses(statement: ir.Statement) -> _Live:
-        return frozenset(node for node in walk(statement.expressions) if isinstance(node, Var))
+        return frozenset(node for node in statement.nodes if isinstance(node, Var))
 
     def before(body: list[ir.Statement], live: _Live) -> _Live:
         for statement in reversed(body):

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...ir.expr import Apply, Input, Var, known, walk
+from ...ir.expr import Apply, Input, Var, known
 from ...ir.statements import GROUP, Map, Product, Reduce
 from .groups import Group, agreed, uniform
 from .script import Script, formula
@@ -50,7 +50,7 @@ def mapper(statement: Map) -> Action:
         for each, result in zip(stores, results, strict=True):
             script.add(f"{script.lanes(each.access)}.write({result})")
     function = script.finish("None")
-    nodes = list(walk(statement.expressions))
+    nodes = statement.nodes
     names = [node for node in nodes if isinstance(node, Var | Input)]
     has_intermediates = sum(node.varying and isinstance(node, Apply) for node in nodes) > 1
 
