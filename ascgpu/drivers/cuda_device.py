@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,8 @@ from ..errors import BackendError
 from .interface import ABORT, ENTRY, Buffer, Compiler, Driver, Rows
 from .nvrtc import THREADS, CudaCompiler
 
-_NOT_READY = 600
-"""`cudaErrorNotReady`, for which CuPy has no name."""
+_NO_MEMORY, _NOT_READY = 2, 600
+"""`cudaErrorMemoryAllocation` and `cudaErrorNotReady`, for which CuPy has no names."""
 _SPIN_SECONDS = 0.02
 """How long to wait for a kernel without sleeping."""
 _MAX_PITCH = (1 << 31) - 1
@@ -83,11 +84,18 @@ class CudaDriver(Driver):
             self._arguments = _Arguments(self._runtime)
             # The halt word has to overtake the kernel that it stops, so it cannot go by a pageable copy.
             self._side_stream = cupy.cuda.Stream(non_blocking=True)
+        legacy = SimpleNamespace(__cuda_stream__=lambda: (0, self._runtime.streamLegacy))
+        self._legacy_stream = cupy.cuda.Stream.from_external(legacy)
         self._abort = self.upload(np.array([ABORT], np.int64))
 
     def allocate(self, nbytes: int) -> Buffer:
         with self._device:
-            array = self.xp.zeros(nbytes, np.uint8)
+            try:
+                array = self.xp.zeros(nbytes, np.uint8)
+            except (OverflowError, RuntimeError) as error:  # only a pool makes a `MemoryError` of CUDA's
+                if isinstance(error, OverflowError) or getattr(error, "status", None) == _NO_MEMORY:
+                    raise MemoryError(str(error)) from error
+                raise
             self._current_stream().synchronize()  # any stream may use it next
         return Buffer(array.data.ptr, array)
 
@@ -128,7 +136,7 @@ class CudaDriver(Driver):
         return words
 
     def read(self, address: int, nbytes: int, stream: Any) -> bytes:
-        content, stream = np.empty(nbytes, np.uint8), stream or self.default_stream()
+        content, stream = np.empty(nbytes, np.uint8), self._or_current(stream)
         with self.using(None):
             self.queue_copy(content.ctypes.data, address, Rows(nbytes), stream)
             stream.synchronize()
@@ -156,7 +164,9 @@ class CudaDriver(Driver):
             self._runtime.deviceEnablePeerAccess(peer)
 
     def using(self, stream: Any) -> AbstractContextManager[object]:
-        if self._current_device() == self._id and (stream is None or stream is self.default_stream()):
+        if self._current_device() == self._id and (
+            stream is None or stream is self._current_stream(self._id)
+        ):
             return _NO_CHANGE
         return self._switched(stream)
 
@@ -171,10 +181,15 @@ class CudaDriver(Driver):
                 previous.use()
 
     def default_stream(self) -> Any:
-        return self._current_stream(self._id)
+        stream = self._current_stream(self._id)
+        # The per-thread stream is another one on each thread. The legacy one keeps in order with them all.
+        return self._legacy_stream if stream.ptr == self._runtime.streamPerThread else stream
+
+    def _or_current(self, stream: Any) -> Any:
+        return stream or self._current_stream(self._id)
 
     def _pointer(self, stream: Any) -> int:
-        return int((stream or self.default_stream()).ptr)
+        return int(self._or_current(stream).ptr)
 
     def create_stream(self) -> object:
         with self._device:
@@ -186,18 +201,18 @@ class CudaDriver(Driver):
 
     def record(self, stream: Any) -> object:
         with self.using(None):
-            return (stream or self.default_stream()).record()
+            return self._or_current(stream).record()
 
     def follow(self, stream: Any, event: Any) -> None:
         with self.using(None):
-            (stream or self.default_stream()).wait_event(event)
+            self._or_current(stream).wait_event(event)
 
     def elapsed(self, start: Any, end: Any) -> float:
         with self.using(None):
             return float(self._cuda.get_elapsed_time(start, end))
 
     def wait(self, awaited: Any, deadline: float | None = None) -> bool:
-        awaited = awaited or self.default_stream()
+        awaited = self._or_current(awaited)
         with self.using(None):
             # Ctrl-C cannot reach a thread that is blocked in CUDA, so the thread that gets it polls.
             if deadline is not None or threading.current_thread() is threading.main_thread():
@@ -249,7 +264,10 @@ class CudaDriver(Driver):
                 return self.launch(entry, arguments, workers, stream, halt, threads)
         content, size, extra = self._arguments.parts
         content.raw, size.value = arguments, len(arguments)
-        stream = stream or self._current_stream(self._id)
+        current = self._current_stream(self._id)
+        stream = stream or current
+        if halt and stream is not current and current.ptr:  # CUDA itself waits for the null stream
+            stream.wait_event(current.record())  # CuPy may still be writing the kernel's arrays
         try:
             self._launch(entry.ptr, workers or 1, 1, 1, threads or THREADS, 1, 1, 0, stream.ptr, 0, extra)
             if halt:

@@ -44,7 +44,7 @@ class Compiler(ABC):
 
 
 class Driver(ABC):
-    """A `stream` is a handle from `create_stream` or `default_stream`; None stands for the latter."""
+    """A `stream` is a handle from `create_stream` or `default_stream`, or None for that of `xp`'s calls."""
 
     description: str
     xp: ModuleType
@@ -108,7 +108,7 @@ class Driver(ABC):
 
     @abstractmethod
     def default_stream(self) -> object:
-        """The stream that the calling thread's `xp` calls go to."""
+        """A stream in order with the calling thread's `xp` calls, which any thread may use."""
 
     @abstractmethod
     def create_stream(self) -> object: ...
