@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import gcd
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,11 @@ from ..drivers import HOST, Driver, home_of
 def is_aligned(array: Any) -> bool:
     if isinstance(array, np.ndarray):
         return array.flags.aligned
-    return not array.data.ptr % array.itemsize  # CuPy has no such flag
+    address, size = array.data.ptr, array.itemsize  # CuPy has no such flag
+    if not gcd(address, *array.strides) % size:
+        return True
+    steps = (stride for extent, stride in zip(array.shape, array.strides, strict=True) if extent > 1)
+    return not gcd(address, *steps) % size
 
 
 def is_writable(array: Any) -> bool:
@@ -25,17 +30,43 @@ def is_flat(array: Any) -> bool:
     return bool(array.flags.c_contiguous) and is_aligned(array)
 
 
+def _as_bytes(array: Any, home: Driver) -> Any:
+    return home.xp.ndarray((*array.shape, array.itemsize), np.uint8, array.data, (*array.strides, 1))
+
+
+def assign(target: Any, source: Any) -> None:
+    """Copy between arrays of one shape, type and home."""
+    home = home_of(target) or HOST
+    if home is not HOST and not (is_aligned(target) and is_aligned(source)):
+        target, source = _as_bytes(target, home), _as_bytes(source, home)  # or CuPy's kernel would fault
+    with home.using(None):  # CuPy works on the current GPU, wherever an array is
+        target[...] = source
+
+
+def flat_copy(array: Any) -> Any:
+    """A C-contiguous, aligned copy in the same memory."""
+    home = home_of(array) or HOST
+    with home.using(None):
+        copy = home.xp.empty(array.shape, array.dtype)
+    assign(copy, array)
+    return copy
+
+
 def move(array: Any, driver: Driver) -> Any:
     """The array itself if it is in the driver's memory and aligned, else a copy that is."""
-    home = home_of(array)
+    home = home_of(array) or HOST
     if home is driver:
-        return array if is_aligned(array) else array.copy()
-    if home is not None and home is not HOST:
-        array = array.get()  # between two GPUs too: it needs no peer access, and waits for the array
+        return array if is_aligned(array) else flat_copy(array)
+    if home is not HOST:  # between two GPUs too, which then need no peer access
+        with home.using(None):  # `get` waits for the current GPU's stream
+            # Its own gathering would undo the caller's `Stream.use()`.
+            array = (array if array.flags.c_contiguous else flat_copy(array)).get()
     if driver is HOST:
         return array
-    with driver.using(None):
-        return driver.xp.asarray(np.asarray(array))
+    # CuPy fills a 0-d array by value, which loses the sign of a zero, and allocates no 8-bit floats.
+    plain = np.atleast_1d(np.asarray(array).view(np.uint8 if array.itemsize == 1 else array.dtype))
+    with driver.using(None):  # without `blocking`, it would read pinned memory after the call
+        return driver.xp.asarray(plain, blocking=True).view(array.dtype).reshape(array.shape)
 
 
 def dense_strides(shape: Sequence[int], itemsize: int = 1) -> tuple[int, ...]:

@@ -38,7 +38,7 @@ def borrow(name: str, value: Any) -> Any:
         )
     if tensor.is_cuda:
         driver = cuda(tensor.device.index)
-        with driver.using(None):
+        with driver.using(driver.default_stream()):  # PyTorch refuses a per-thread stream
             return driver.xp.from_dlpack(tensor)  # which has CuPy's stream wait for PyTorch's
     if tensor.dtype is torch.bfloat16:
         return tensor.view(torch.int16).numpy().view(bfloat16.numpy)
@@ -62,6 +62,12 @@ def like(model: Any, array: Any) -> Any:
     if array.dtype.name == bfloat16.name:
         return torch.from_numpy(array.view(np.int16)).view(torch.bfloat16)
     return torch.from_numpy(array)
+
+
+def read(theirs: Any, array: Any) -> None:
+    """Keep the owner of a borrowed array from changing or reusing it before queued work has read it."""
+    if _torch(theirs) and theirs.is_cuda:
+        like(theirs, array)
 
 
 def written(theirs: Any, array: Any) -> None:

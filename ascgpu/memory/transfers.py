@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from ..drivers import HOST, Driver, Rows
+from .arrays import flat_copy
 
 
 class Side(NamedTuple):
@@ -27,8 +28,7 @@ def gathered(source: Side) -> Side:
     """The source as consecutive bytes."""
     if source.strided is None:
         return source
-    with source.driver.using(None):
-        array = source.strided.copy("C")
+    array = flat_copy(source.strided)
     source.driver.wait(None)  # the copy may be another GPU's
     return Side(source.driver, source.driver.address(array), source.device, array, None)
 

@@ -15,7 +15,7 @@ from ..drivers import HOST, Driver, home_of
 from ..drivers.libraries import Layout
 from ..errors import AclError, type_name
 from ..memory import foreign
-from ..memory.arrays import is_writable, move
+from ..memory.arrays import assign, flat_copy, is_aligned, is_writable, move
 from ..runtime.selection import current_backend
 from .overlap import require_apart
 from .parameters import Kind, Parameter
@@ -100,6 +100,7 @@ class _Caller:
         plan.run_with_own_workspace(addresses, None)
         if arrays.away:
             results = [arrays.hand_back(*each) for each in zip(plan.results, results, strict=True)]
+            arrays.release()
         return (
             results[self.returned[0]]
             if len(self.returned) == 1
@@ -148,6 +149,9 @@ def _layouts(name: str, value: Any) -> Any:
 class _Arrays:
     """Brings one call's arrays to the driver, and hands its results back."""
 
+    _answered: tuple[type, ...] = ()
+    """The kinds of array that a result has gone back as, whose owners' streams follow the call."""
+
     def __init__(self, driver: Driver, key: list[Any]) -> None:
         self.driver, self.key = driver, key
         self.brought: list[Any] = []
@@ -177,18 +181,20 @@ class _Arrays:
         """The quick answer. An aligned complex array can still have strides that split its elements."""
         if type(value) is not self.driver.xp.ndarray or value.dtype.kind == "c":
             return False
-        return bool(value.flags.aligned) if self.driver is HOST else move(value, self.driver) is value
+        if self.driver is HOST:
+            return bool(value.flags.aligned)
+        return home_of(value) is self.driver and is_aligned(value)
 
     def _resident(self, name: str, value: Any, read: bool) -> Any:
         array = foreign.borrow(name, value)
-        _layouts(name, array)  # a type that a GPU cannot hold is refused before it is moved
+        dtype = _layouts(name, array).dtype  # a type that a GPU cannot hold is refused before it is moved
         here = (
             move(array, self.driver)
-            if read or home_of(array) is self.driver
+            if read or home_of(array) is self.driver or dtype.kind == "code"  # which `empty` may not know
             else self._empty(array.shape, array.dtype)
         )
         if any(stride % here.itemsize for stride in here.strides):
-            here = here.copy()
+            here = flat_copy(here)
         if here is not value:
             self.away[id(here)] = value, array
         return here
@@ -237,10 +243,16 @@ class _Arrays:
         if result is None or model not in self.away:
             return result
         theirs, array = self.away[model]
+        self._answered += (type(theirs),)
         at_home = move(result, home_of(array) or HOST)
         if is_new:
             return foreign.like(theirs, at_home)
         if result is not array:
-            array[...] = at_home
+            assign(array, at_home)
         foreign.written(theirs, array)
         return theirs
+
+    def release(self) -> None:
+        for theirs, array in self.away.values():
+            if type(theirs) not in self._answered:
+                foreign.read(theirs, array)
