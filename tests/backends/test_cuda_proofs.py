@@ -190,7 +190,10 @@ def test_the_stand_in_takes_what_cupy_takes(stand_in):
             if isinstance(member, int):
                 assert name == "id" or getattr(theirs, name) == member
             elif inspect.isfunction(member) and not name.startswith("_"):
-                names = list(inspect.signature(member).parameters)
-                assert parameter_names(getattr(theirs, name))[: len(names)] == names
+                taken = inspect.signature(member).parameters
+                names = [name for name, each in taken.items() if each.kind is not each.KEYWORD_ONLY]
+                declared = parameter_names(getattr(theirs, name))
+                assert declared[: len(names)] == names
+                assert set(taken) <= set(declared)
                 checked += 1
     assert checked > 15

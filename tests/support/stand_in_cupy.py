@@ -9,8 +9,8 @@ from types import ModuleType, SimpleNamespace
 
 import numpy as np
 
-from tests.support import stand_in_libraries
-from tests.support.stand_in_gpu import CAPACITY, DEVICES, JUNK, NON_BLOCKING
+from tests.support import stand_in_arrays, stand_in_libraries
+from tests.support.stand_in_gpu import CAPACITY, DEVICES, JUNK, LEGACY, NON_BLOCKING, PER_THREAD
 
 _NOT_READY = 600
 
@@ -19,12 +19,13 @@ def make(gpu):
     """Stand-ins for `cupy` and its modules, by name."""
     cupy, cuda = ModuleType("cupy"), ModuleType("cupy.cuda")
     events, streams, functions = weakref.WeakValueDictionary(), weakref.WeakValueDictionary(), []
-    vars(cupy).update(_arrays(gpu), **_pool(gpu), cuda=cuda)
+    cupy.cuda = cuda
     vars(cuda).update(_streams(gpu, streams, events), **_device(gpu, functions))
     vars(cuda).update(
         runtime=_runtime(gpu, events), driver=_driver(gpu, streams, functions), nvrtc=_nvrtc(gpu)
     )
     modules = {"cupy": cupy, "cupy.cuda": cuda}
+    stand_in_arrays.extend(cupy, gpu)
     stand_in_libraries.extend(modules, gpu)
     return modules
 
@@ -33,68 +34,8 @@ def _named(*members):
     return {each.__name__: each for each in members}
 
 
-def _arrays(gpu):
-    class ndarray:
-        def __init__(self, hidden):
-            self._hidden, address = hidden, gpu.address_of(hidden)
-            self.device = SimpleNamespace(id=gpu.device_of(address))
-            self.data = SimpleNamespace(ptr=address, device_id=self.device.id)
-            self.flags = SimpleNamespace(c_contiguous=hidden.flags.c_contiguous)
-            for name in ("shape", "strides", "dtype", "nbytes", "itemsize"):
-                setattr(self, name, getattr(hidden, name))
-
-        def __array__(self, *args, **kwargs):
-            raise TypeError("Implicit conversion to a NumPy array is not allowed")
-
-        def __len__(self):
-            return len(self._hidden)
-
-        def __getitem__(self, key):
-            return ndarray(self._hidden[key])
-
-        def __setitem__(self, key, value):
-            self._hidden[key] = value.get()
-
-        def get(self):
-            gpu.advance(getattr(gpu.thread.streams.get(self.device.id), "ptr", 0))
-            return self._hidden.copy()
-
-        def copy(self, order="C"):
-            return asarray(self.get())
-
-    def empty(shape, dtype=float, order="C"):
-        nbytes = int(np.prod(shape)) * np.dtype(dtype).itemsize
-        return ndarray(np.ndarray(shape, dtype, gpu.allocate(nbytes), order=order))
-
-    def asarray(a):
-        array = empty(a.shape, a.dtype)
-        array._hidden[...] = a
-        return array
-
-    def zeros(shape, dtype=float):
-        array = empty(shape, dtype)
-        array._hidden[...] = 0
-        return array
-
-    return _named(ndarray, empty, asarray, zeros)
-
-
-def _pool(gpu):
-    pool = SimpleNamespace(
-        get_limit=lambda: 0,
-        free_bytes=lambda: 0,
-        used_bytes=lambda: sum(gpu.allocations.copy().values()),
-        free_all_blocks=lambda stream=None: None,
-    )
-
-    def get_default_memory_pool():
-        return pool
-
-    return _named(get_default_memory_pool)
-
-
 def _streams(gpu, streams, events):
-    numbers = itertools.count(1)
+    numbers = itertools.count(PER_THREAD + 1)
 
     class Event:
         def __init__(self):
@@ -105,17 +46,28 @@ def _streams(gpu, streams, events):
             gpu.advance(self.work)
 
     class Stream:
-        def __init__(self, null=False, non_blocking=False):
-            self.ptr = 0 if null else next(numbers) + NON_BLOCKING * non_blocking
-            self.device_id = -1 if null else gpu.thread.device
+        def __init__(self, null=False, non_blocking=False, ptds=False):
+            self.ptr = 0 if null else PER_THREAD if ptds else next(numbers) + NON_BLOCKING * non_blocking
+            self.device_id = -1 if null or ptds else gpu.thread.device
             streams[self.ptr] = self
 
+        @classmethod
+        def from_external(cls, obj):
+            stream = cls.__new__(cls)
+            (version, stream.ptr), stream.device_id = obj.__cuda_stream__(), -1
+            assert version == 0
+            streams.setdefault(stream.ptr, stream)
+            return stream
+
         def __enter__(self):
-            self._previous = get_current_stream()
-            return self.use()
+            gpu.thread.entered.append((gpu.thread.device, self.use()))
+            return self
 
         def __exit__(self, *args):
-            self._previous.use()
+            """It goes back to the enclosing `with`, and forgets any `use()`."""
+            device, _ = gpu.thread.entered.pop()
+            outer = [stream for each, stream in gpu.thread.entered if each == device]
+            gpu.thread.streams[device] = outer[-1] if outer else Stream.null
 
         def use(self):
             assert self.device_id in (-1, gpu.thread.device), "the stream is on another device"
@@ -134,10 +86,10 @@ def _streams(gpu, streams, events):
         def wait_event(self, event):
             gpu.defer(self.ptr, lambda: None, event.work)
 
-    null = Stream(null=True)
+    Stream.null, Stream.ptds = Stream(null=True), Stream(ptds=True)
 
     def get_current_stream(device_id=-1):
-        return gpu.thread.streams.get(gpu.thread.device if device_id == -1 else device_id, null)
+        return gpu.thread.streams.get(gpu.thread.device if device_id == -1 else device_id, Stream.null)
 
     def get_elapsed_time(start_event, end_event):
         assert start_event.device_id == end_event.device_id
@@ -254,6 +206,8 @@ def _runtime(gpu, events):
         memcpyDefault=4,
         memcpyDeviceToDevice=3,
         hostAllocPortable=1,
+        streamLegacy=LEGACY,
+        streamPerThread=PER_THREAD,
         **_named(getDevice, getDeviceCount, getDeviceProperties, deviceEnablePeerAccess, memGetInfo),
         **_named(memcpy, memcpyAsync, memcpy2DAsync, memset, memsetAsync, streamQuery, eventQuery),
     )

@@ -8,6 +8,7 @@ under ThreadSanitizer and the undefined-behaviour sanitizer.
 import ctypes
 import functools
 import hashlib
+import itertools
 import mmap
 import os
 import subprocess
@@ -28,6 +29,9 @@ DEVICES = 2
 """They share one memory and one null stream, but each allocation, stream and module belongs to one."""
 NON_BLOCKING = 1 << 32
 """Streams from this number on do not synchronise with the null stream, which is 0."""
+LEGACY, PER_THREAD = 1, 2
+"""CUDA's names for the null stream, and for the calling thread's own."""
+_own_streams = itertools.count(NON_BLOCKING // 2)
 
 _SANITIZE = ["-fsanitize=thread,undefined", "-fsanitize-undefined-trap-on-error", "-std=c++17", "-w", "-pipe"]
 _EPILOGUE = """
@@ -77,7 +81,7 @@ class _Thread(threading.local):
     device = 0
 
     def __init__(self):
-        self.streams = {}
+        self.streams, self.entered, self.own_stream = {}, [], next(_own_streams)
 
 
 class Gpu:
@@ -187,15 +191,18 @@ class Gpu:
         command = [self.runner, path, self._file, *map(str, (BASE, CAPACITY, blocks, threads))]
         self.defer(stream, (command, arguments))
 
+    def resolve(self, stream):
+        return {LEGACY: 0, PER_THREAD: self.thread.own_stream}.get(stream, stream)
+
     def defer(self, stream, action, after=None):
         """Queue a function, to be called in stream order, and not before some work of another stream."""
-        self.queue.append(work := Work(stream, action, after))
+        self.queue.append(work := Work(self.resolve(stream), action, after))
         return work
 
     def advance(self, awaited, timeout=None):
         """Run what a stream or one piece of work depends on, or for None all. Say whether it has finished."""
         with self._lock:
-            while work := self._first_needed(awaited):
+            while work := self._first_needed(self.resolve(awaited)):
                 if self._running:
                     work = self._running[0]
                 if callable(work.action):
