@@ -10,6 +10,11 @@ BLOCK = 32
 """Bytes in a data block, the unit of most copies and strides."""
 VECTOR = 256
 """Bytes in a vector register, and in one repeat of a vector instruction."""
+BLOCKS_PER_VECTOR = VECTOR // BLOCK
+SIDE = 16
+"""Rows of a fractal, and in L0C its columns too."""
+FRACTAL = SIDE * BLOCK
+"""Bytes in a fractal of the cube's operands."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ...check.kinds import Severity
 from ...check.require import require
-from ...chips import BLOCK
+from ...chips import BLOCK, SIDE
 from ...dtypes import DType, float16, float32, int8, int32, uint32
 from ...formulas import quantisation
 from ...formulas.hfloat32 import round_to_hfloat32
@@ -26,12 +26,13 @@ from ..core import this_core
 from ..define import in_bytes, round_up, wide, within
 from ..instructions.atomics import store_in_mode, store_to_gm
 from ..instructions.trees import unchecked
+from ..instructions.types import per_block
 from ..matmul_enums import CubeFormat, MatmulPolicy
 from ..tensors import SCRATCH_BYTES, Tensor, scratch
 from .matmul_config import MatmulConfig
 from .matmul_job import LONGEST_SIDE, SUMS, Block, Factor, Grid, Job, Sizes
 from .matmul_matrices import NO, Matrix, sparse_numbers
-from .matmul_types import SIDE, MatmulType, Types, per_block
+from .matmul_types import MatmulType, Types
 
 _HOST_SIDE = 256
 _HOST_DEPTH = 256

@@ -6,19 +6,20 @@ from typing import NamedTuple
 
 from ...check.kinds import Severity
 from ...check.require import require
-from ...chips import BLOCK, KIB
+from ...chips import BLOCK, KIB, SIDE
 from ...ir.access import ZERO
 from ...ir.arithmetic import minimum, where
 from ...ir.builder import let
 from ...ir.expr import Expr, known
 from ..core import this_core
 from ..define import round_up, wide, within
+from ..instructions.types import per_block
 from ..matmul_enums import IterateOrder, MatmulPolicy
 from ..tensors import Tensor
 from .matmul_config import MatmulConfig
 from .matmul_matrices import NO, YES
 from .matmul_tiling import UNSET, MatmulApiStaticTiling, TCubeTiling, layout_fields
-from .matmul_types import SIDE, Types, per_block
+from .matmul_types import Types
 
 SUMS = 64 * KIB
 """How many sums a block can have: those of the largest L0C."""

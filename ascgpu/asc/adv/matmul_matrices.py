@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...check.kinds import Severity
 from ...check.require import require
-from ...chips import BLOCK
+from ...chips import BLOCK, SIDE
 from ...dtypes import DType, bool_, float64, int4x2, int32, int64, uint8
 from ...formulas.codes import DECODERS
 from ...ir.access import ONE, ZERO, Access
@@ -17,9 +17,9 @@ from ...ir.control import branch
 from ...ir.expr import Expr, Lane, Value
 from ..define import in_bytes, round_up, wide
 from ..instructions.sparse import spread_pair
+from ..instructions.types import per_block
 from ..matmul_enums import CubeFormat
 from ..tensors import Tensor
-from .matmul_types import SIDE, per_block
 
 NO, YES = const(False, bool_), const(True, bool_)
 

@@ -11,10 +11,11 @@ from ...errors import CompileError
 from ...ir.builder import is_tracing
 from ..core import this_core
 from ..define import checked
+from ..instructions.types import per_block
 from ..signatures import Constant
 from ..struct import Field, Struct
 from .matmul_config import MatmulConfig
-from .matmul_types import MatmulType, Types, per_block
+from .matmul_types import MatmulType, Types
 
 __all__ = ["MatmulApiStaticTiling", "TCubeTiling", "get_matmul_api_tiling"]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...chips import BLOCK, Chip
+from ...chips import Chip
 from ...dtypes import (
     DType,
     bfloat16,
@@ -21,9 +21,6 @@ from ...dtypes import (
 from ..enums import TPosition, memory_at
 from ..matmul_enums import CubeFormat, LayoutMode
 from ..signatures import Flag, check_argument
-
-SIDE = 16
-"""Rows of a fractal."""
 
 _FLOATS = (float16, bfloat16, float32)
 _FP8 = (float8_e4m3fn, float8_e5m2)
@@ -99,11 +96,6 @@ class Types(NamedTuple):
         return (
             f"on {chip} the bias of {self.a.dtype} matrices can be {_either(*allowed)}, not {self.bias.dtype}"
         )
-
-
-def per_block(dtype: DType) -> int:
-    """How many numbers a 32-byte block holds: Ascend C's C0."""
-    return BLOCK * 2 if dtype is int4x2 else BLOCK // dtype.size
 
 
 def _either(*choices: object) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import enum
 
-from ...chips import BLOCK
+from ...chips import BLOCK, SIDE
 from ...dtypes import DType, float16, float32, int8, int16, int32, uint8, uint16, uint32, uint64
 from ...errors import CompileError
 from ...formulas import quantisation
@@ -20,7 +20,6 @@ from ..tensors import LocalTensor, Tensor
 from .copy_blocks import DataCopyParams, by_pieces
 from .transfer import extents, take_path
 
-_SIDE = 16
 _SHIFTS_FIRST, _RELU = 1 << 4, 1 << 15
 """Bits of a scale word's high half."""
 
@@ -74,7 +73,7 @@ class DataCopyEnhancedParams(Descriptor):
     deq_tensor_addr: Integer = bits(uint64)
 
 
-_ROWS = {BlockMode.BLOCK_MODE_MATRIX: _SIDE, BlockMode.BLOCK_MODE_VECTOR: 1}
+_ROWS = {BlockMode.BLOCK_MODE_MATRIX: SIDE, BlockMode.BLOCK_MODE_VECTOR: 1}
 """The rows of 16 elements that a unit of `block_len` has."""
 _CONVERSIONS: dict[DeqScale, list[tuple[DType, DType]]] = {
     DeqScale.DEQ_NONE: [
@@ -99,14 +98,14 @@ def enhanced(
     params, options = intri_params.read(), enhanced_params.read()
     _check_modes(options, src.dtype, dst.dtype)
     rows, size = wide(params.block_len * _ROWS[options.block_mode]), dst.dtype.size
-    row, first = wide(_SIDE), wide(0)
+    row, first = wide(SIDE), wide(0)
     if size == 1:
         row = wide(where(options.sid_store_mode_in == 2, row, BLOCK))
-        first = wide(where(options.sid_store_mode_in == 1, wide(_SIDE), 0))
+        first = wide(where(options.sid_store_mode_in == 1, wide(SIDE), 0))
     pitch = (round_up(rows * row * size, BLOCK) + params.dst_stride * BLOCK) // size
-    x = load(src.access("src", [(rows + params.src_stride * _SIDE) * _SIDE, _SIDE, 1]))
+    x = load(src.access("src", [(rows + params.src_stride * SIDE) * SIDE, SIDE, 1]))
     target = dst.access("dst", [pitch, row, 1], at=first)
-    store(extents([params.block_count, rows, _SIDE]), (target, _converted(x, dst.dtype, options)))
+    store(extents([params.block_count, rows, SIDE]), (target, _converted(x, dst.dtype, options)))
 
 
 def _check_modes(options: DataCopyEnhancedParams, source: DType, target: DType) -> None:
@@ -125,7 +124,7 @@ def _scale_word(options: DataCopyEnhancedParams, dtype: DType, byte: int = 0) ->
     if not options.deq_scale.name.startswith("V"):
         return let(cast(wide(options.deq_value_in) >> 8 * byte, dtype))
     table = LocalTensor(dtype, TPosition.VECCALC, 0).moved(options.deq_tensor_addr)
-    strides = [0, 0, 1] if options.deq_scale is DeqScale.VDEQ else [2 * _SIDE, 0, 2]
+    strides = [0, 0, 1] if options.deq_scale is DeqScale.VDEQ else [2 * SIDE, 0, 2]
     return load(table.access("the scales", strides, at=byte))
 
 

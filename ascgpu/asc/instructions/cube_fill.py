@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...chips import BLOCK
+from ...chips import BLOCK, FRACTAL
 from ...dtypes import float16, int16, uint16
 from ...ir.builder import current, let, stateful
 from ..core import this_core
@@ -12,8 +12,6 @@ from ..signatures import Integer, Number, check_argument
 from ..tensors import LocalTensor
 from .transfer import Axis, bits_of, fill
 from .types import B16_B32
-
-_FRACTAL = 16 * BLOCK
 
 
 @stateful
@@ -40,8 +38,8 @@ def init_const_value(dst: LocalTensor, init_const_value_params: InitConstValuePa
     value = let(bits_of(check_argument("init_value", params.init_value, Number), dst.dtype))
     if arch == 2002:
         within("repeat_times", wide(params.repeat_times), 0, 255)
-        fill(dst, value, Axis(params.repeat_times * (_FRACTAL // size)))
+        fill(dst, value, Axis(params.repeat_times * (FRACTAL // size)))
         return
-    unit = (BLOCK if dst.where == "L1" else _FRACTAL) // size
+    unit = (BLOCK if dst.where == "L1" else FRACTAL) // size
     pieces = Axis(params.repeat_times, (params.block_num + params.dst_gap) * unit)
     fill(dst, value, pieces, Axis(params.block_num * unit))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...check.require import require
-from ...chips import BLOCK
+from ...chips import BLOCK, SIDE
 from ...dtypes import bool_, float16, float32, int32, uint16, uint32, uint64
 from ...errors import CompileError
 from ...formulas import quantisation
@@ -44,8 +44,6 @@ from .mmad_modes import unit_flag_order
 from .transfer import extents, require_apart, take_path
 
 __all__ = ["fixpipe", "set_fix_pipe_config", "set_fix_pipe_pre_quant_flag", "set_fixpipe_nz2nd_flag"]
-
-_SIDE = 16
 
 
 class _Axis(NamedTuple):
@@ -85,9 +83,9 @@ def set_fix_pipe_config(pre_tensor: LocalTensor) -> None:
 def set_fixpipe_nz2nd_flag(nd_num: Integer, src_nd_stride: Integer, dst_nd_stride: Integer) -> None:
     """The matrices of a row-major copy. `src_nd_stride` counts 256 elements, but 16 on dav-3510."""
     runs_on("cube")
-    unit = _SIDE if this_core().chip.arch == 3510 else _SIDE * _SIDE
+    unit = SIDE if this_core().chip.arch == 3510 else SIDE * SIDE
     strides = (
-        fit("dst_nd_stride", dst_nd_stride, uint32 if unit == _SIDE else uint16),
+        fit("dst_nd_stride", dst_nd_stride, uint32 if unit == SIDE else uint16),
         fit("src_nd_stride", src_nd_stride, uint16) * unit,
     )
     _Settings.of_core().matrices = _Axis(fit("nd_num", nd_num, uint16), strides[0], wide(strides[1]))
@@ -107,44 +105,44 @@ class _Copy:
         self.n, self.m, self.dst_stride = map(wide, (params.n_size, params.m_size, params.dst_stride))
         self.may_be_ragged = isinstance(params, FixpipeParamsV220)
         self.unit_flag = params.unit_flag if isinstance(params, FixpipeParamsV220) else 0
-        self.group = wide(params.src_stride * _SIDE)
+        self.group = wide(params.src_stride * SIDE)
         self.word, self.scales, self.relu = ZERO, src, const(False, bool_)
 
     def row_major(self, matrices: _Axis) -> None:
         within("m_size", self.m, 0, 8192)
         require_apart("dst_stride", self.m, self.dst_stride, self.n)
         require_apart("dst_nd_stride", matrices.extent, matrices.dst_stride, self.n)
-        self._plain_matrices(matrices, _Axis(self.m, self.dst_stride, _SIDE), ONE)
+        self._plain_matrices(matrices, _Axis(self.m, self.dst_stride, SIDE), ONE)
 
     def column_major(self, matrices: _Axis, row_step: Integer) -> None:
         on_chips("CO2Layout.COLUMN_MAJOR", 3510)
         require_apart("dst_stride", self.n, self.dst_stride, self.m)
         require_apart("dst_nd_stride", matrices.extent, matrices.dst_stride, self.m)
-        self._plain_matrices(matrices, _Axis(self.m, 1, wide(row_step) * _SIDE), self.dst_stride)
+        self._plain_matrices(matrices, _Axis(self.m, 1, wide(row_step) * SIDE), self.dst_stride)
 
     def _plain_matrices(self, matrices: _Axis, rows: _Axis, column_pitch: Expr) -> None:
         """The whole groups of 16 columns, and then any columns that are left."""
         if not self.may_be_ragged:
-            multiple_of("n_size", self.n, _SIDE)
-        whole, rest = wide(self.n // _SIDE), wide(self.n % _SIDE * self.may_be_ragged)
-        groups = _Axis(whole, _SIDE * column_pitch, self.group, _SIDE)
-        self._convert(matrices, rows, groups, _Axis(_SIDE, column_pitch, 1, 1))
-        last = {"to": whole * groups.dst_stride, "at": whole * self.group, "first_column": whole * _SIDE}
+            multiple_of("n_size", self.n, SIDE)
+        whole, rest = wide(self.n // SIDE), wide(self.n % SIDE * self.may_be_ragged)
+        groups = _Axis(whole, SIDE * column_pitch, self.group, SIDE)
+        self._convert(matrices, rows, groups, _Axis(SIDE, column_pitch, 1, 1))
+        last = {"to": whole * groups.dst_stride, "at": whole * self.group, "first_column": whole * SIDE}
         branch(rest > 0, lambda: self._convert(matrices, rows, _Axis(rest, column_pitch, 1, 1), **last))
 
     def fractal(self, channel_split: Integer) -> None:
         if self.dst.dtype is float32:
             branch(
-                wide(channel_split) != 0, lambda: self._in_groups(_SIDE // 2), lambda: self._in_groups(_SIDE)
+                wide(channel_split) != 0, lambda: self._in_groups(SIDE // 2), lambda: self._in_groups(SIDE)
             )
         else:
             within("channel_split", wide(channel_split), 0, 0)
-            self._in_groups(2 * _SIDE if self.dst.dtype.size == 1 else _SIDE)
+            self._in_groups(2 * SIDE if self.dst.dtype.size == 1 else SIDE)
 
     def _in_groups(self, width: int) -> None:
         """Groups of `width` columns. Where those are not L0C's 16, two of one side make one of the other."""
-        narrow, size = min(width, _SIDE), self.dst.dtype.size
-        pair, pitch = max(width, _SIDE), self.dst_stride * (BLOCK // size)
+        narrow, size = min(width, SIDE), self.dst.dtype.size
+        pair, pitch = max(width, SIDE), self.dst_stride * (BLOCK // size)
         multiple_of("n_size", self.n, narrow)
         require_apart(
             "dst_stride",
@@ -152,15 +150,15 @@ class _Copy:
             self.dst_stride,
             (self.m * width * size + BLOCK - 1) // BLOCK,
         )
-        pairs = _Axis(self.n // pair, pitch * (pair // width), self.group * (pair // _SIDE), pair)
+        pairs = _Axis(self.n // pair, pitch * (pair // width), self.group * (pair // SIDE), pair)
         halves = _Axis(
-            pair // narrow, pitch if width < _SIDE else _SIDE, narrow if width < _SIDE else self.group, narrow
+            pair // narrow, pitch if width < SIDE else SIDE, narrow if width < SIDE else self.group, narrow
         )
         columns = _Axis(narrow, 1, 1, 1)
-        self._convert(pairs, _Axis(self.m, width, _SIDE), halves, columns)
+        self._convert(pairs, _Axis(self.m, width, SIDE), halves, columns)
         if pair > narrow:
             done = wide(pairs.extent)
-            last = _Axis(self.n % pair // narrow, 0, 0), _Axis(self.m, narrow, _SIDE), columns
+            last = _Axis(self.n % pair // narrow, 0, 0), _Axis(self.m, narrow, SIDE), columns
             self._convert(
                 *last, to=done * pairs.dst_stride, at=done * pairs.src_stride, first_column=done * pair
             )
@@ -251,7 +249,7 @@ def _with_scales(
     in_elements = isinstance(params, FixpipeParamsArch3510)
     if in_elements:
         on_chips("FixpipeParamsArch3510", 3510)
-    unit = _SIDE if in_elements else _SIDE * _SIDE
+    unit = SIDE if in_elements else SIDE * SIDE
     matrices = _Axis(params.nd_num, params.dst_nd_stride, params.src_nd_stride * unit)
     if config.layout is CO2Layout.ROW_MAJOR:
         copy.row_major(matrices)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...check.require import require
-from ...chips import BLOCK
+from ...chips import BLOCK, FRACTAL, SIDE
 from ...dtypes import CODES, float16, int4x2, int8, uint8
 from ...ir.access import ONE, ZERO
 from ...ir.arithmetic import all_of, any_of, where
@@ -28,7 +28,7 @@ from .image_params import (
 )
 from .mmad import require_room
 from .transfer import Axis, bits_of, element_of, fill, require_apart, take_path, transfer
-from .types import B16_B32, COMMON
+from .types import B16_B32, COMMON, per_block
 from .unfolding import Pitches, Side, Tile, Unfolded
 
 __all__ = [
@@ -42,8 +42,6 @@ __all__ = [
     "set_load_data_repeat",
 ]
 
-_SIDE = 16
-_FRACTAL = _SIDE * BLOCK
 _ON_3510 = (*COMMON, *(code for code in CODES if code is not int4x2))
 _TYPES = {2002: (*COMMON, int4x2), 2201: (*COMMON, int4x2), 3510: _ON_3510}
 _TRANSPOSABLE = {2002: B16_B32, 2201: B16_B32, 3510: _ON_3510}
@@ -72,7 +70,7 @@ class _Repeats(NamedTuple):
 
         def turn(repeat: Expr, _: object = None) -> None:
             tile = first._replace(
-                first_row=where(sideways, 0, repeat * self.stride * _SIDE) + first.first_row,
+                first_row=where(sideways, 0, repeat * self.stride * SIDE) + first.first_row,
                 first_byte=where(sideways, repeat * self.stride * BLOCK, 0) + first.first_byte,
             )
             matrix.copy(tile, dst.moved(repeat * step), pitches)
@@ -87,7 +85,7 @@ def _rounded_up(number: Value, unit: int) -> Expr:
 
 def _lay_out(dst: LocalTensor, down: Expr, across: Expr) -> tuple[Expr, Expr]:
     """The fractals from one to the next, down and across, for a result that has so many."""
-    require_room("dst", dst, down * across * _FRACTAL)
+    require_room("dst", dst, down * across * FRACTAL)
     if this_core().chip.arch == 3510:
         pitch = ImageRegisters.of_core().dst_stride
         require_apart("set_load_data_repeat's dst_stride", across, pitch, down)
@@ -97,7 +95,7 @@ def _lay_out(dst: LocalTensor, down: Expr, across: Expr) -> tuple[Expr, Expr]:
 
 def _straight(dst: LocalTensor, matrix: Unfolded, repeats: _Repeats, jump: Expr | None) -> None:
     down, across = (jump, jump) if jump is not None else _lay_out(dst, repeats.bands, repeats.blocks)
-    repeats.copy(matrix, dst, Pitches(BLOCK, down * _FRACTAL, across * _FRACTAL))
+    repeats.copy(matrix, dst, Pitches(BLOCK, down * FRACTAL, across * FRACTAL))
 
 
 def _transposed(dst: LocalTensor, matrix: Unfolded, repeats: _Repeats, jump: Expr | None) -> None:
@@ -106,20 +104,20 @@ def _transposed(dst: LocalTensor, matrix: Unfolded, repeats: _Repeats, jump: Exp
     if dst.dtype not in _TRANSPOSABLE[arch]:
         require(False, "param-range", f"On dav-{arch} a 3-D load cannot transpose {dst.dtype}, as into L0B.")
         return
-    per_block, height = BLOCK // unit.size, repeats.first.band_height
-    fractals = _rounded_up(repeats.blocks * per_block, _SIDE), _rounded_up(repeats.bands * height, per_block)
+    in_block, height = per_block(unit), repeats.first.band_height
+    fractals = _rounded_up(repeats.blocks * in_block, SIDE), _rounded_up(repeats.bands * height, in_block)
     down, across = (jump, jump) if jump is not None else _lay_out(dst, *fractals)
-    plain, pitch = scratch(unit), wide(fractals[0] * _SIDE)
-    if per_block != _SIDE:
-        fill(plain, matrix.padding, Axis(pitch * fractals[1] * per_block))
+    plain, pitch = scratch(unit), wide(fractals[0] * SIDE)
+    if in_block != SIDE:
+        fill(plain, matrix.padding, Axis(pitch * fractals[1] * in_block))
     repeats.copy(matrix, plain, Pitches(pitch * unit.size, pitch * unit.size * height, BLOCK))
     transfer(
         dst,
         plain,
-        Axis(fractals[1], across * _SIDE * per_block, pitch * per_block),
-        Axis(fractals[0], down * _SIDE * per_block, _SIDE),
-        Axis(_SIDE, per_block, 1),
-        Axis(per_block, 1, pitch),
+        Axis(fractals[1], across * SIDE * in_block, pitch * in_block),
+        Axis(fractals[0], down * SIDE * in_block, SIDE),
+        Axis(SIDE, in_block, 1),
+        Axis(in_block, 1, pitch),
         unit=unit,
     )
 
@@ -128,7 +126,7 @@ def _unfolded(
     src: LocalTensor, across: Side, down: Side, groups: Value, last_group: Value, boundary_unit: int
 ) -> Unfolded:
     registers = ImageRegisters.of_core()
-    boundary, least = wide(registers.boundary * boundary_unit), 1024 if boundary_unit == 1 else _FRACTAL
+    boundary, least = wide(registers.boundary * boundary_unit), 1024 if boundary_unit == 1 else FRACTAL
     require(
         (boundary == 0) | ((boundary >= least) & (src.start < boundary)),
         "param-range",
@@ -196,37 +194,33 @@ def _by_rectangle(dst: LocalTensor, src: LocalTensor, params: LoadData3DParamsV2
     sides = _sides(
         params, params.filter_w + 256 * params.filter_size_w, params.filter_h + 256 * params.filter_size_h
     )
-    per_block = 2 * BLOCK if src.dtype is int4x2 else BLOCK // src.dtype.size
+    in_block = per_block(src.dtype)
     channels = wide(params.channel_size)
-    spare = wide(channels % per_block)
-    remainders = [
-        each for each in (0, 4, 8, 16, 32) if each < per_block and each * BLOCK // per_block % 4 == 0
-    ]
+    spare = wide(channels % in_block)
+    remainders = [each for each in (0, 4, 8, 16, 32) if each < in_block and each * BLOCK // in_block % 4 == 0]
     require(
         any_of(*(spare == each for each in remainders)),
         "param-range",
-        lambda given: (
-            f"`channel_size` is {given}; divided by {per_block}, it must leave one of {remainders}."
-        ),
+        lambda given: f"`channel_size` is {given}; divided by {in_block}, it must leave one of {remainders}.",
         channels,
     )
-    multiple_of("k_start_pt", wide(params.k_start_pt), per_block)
-    matrix = _unfolded(src, *sides, channels // per_block, spare * BLOCK // per_block, 1)
+    multiple_of("k_start_pt", wide(params.k_start_pt), in_block)
+    matrix = _unfolded(src, *sides, channels // in_block, spare * BLOCK // in_block, 1)
 
     def repeats(band_height: int) -> _Repeats:
         bands, blocks = (
             _rounded_up(params.m_extension, band_height),
-            _rounded_up(params.k_extension, per_block),
+            _rounded_up(params.k_extension, in_block),
         )
-        tile = Tile(params.m_start_pt, params.k_start_pt // per_block * BLOCK, bands, blocks, band_height)
+        tile = Tile(params.m_start_pt, params.k_start_pt // in_block * BLOCK, bands, blocks, band_height)
         return _Repeats(tile, registers.repeat_time, let(registers.repeat_mode != 0), registers.repeat_stride)
 
     def load() -> None:
-        depth_unit = min(per_block, _SIDE) if this_core().chip.arch == 3510 else _SIDE
+        depth_unit = min(in_block, SIDE) if this_core().chip.arch == 3510 else SIDE
         branch(
             (params.en_transpose != 0) | (dst.where == "L0B"),
             lambda: _transposed(dst, matrix, repeats(depth_unit), None),
-            lambda: _straight(dst, matrix, repeats(_SIDE), None),
+            lambda: _straight(dst, matrix, repeats(SIDE), None),
         )
 
     sizes = (

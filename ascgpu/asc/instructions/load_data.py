@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...chips import FRACTAL
 from ...dtypes import float16, float32, int32, uint8, uint16, uint32
 from ...ir.arithmetic import where
 from ...ir.builder import stateful
@@ -39,7 +40,6 @@ __all__ = [
     "load_data_with_transpose",
 ]
 
-FRACTAL = 512
 _INTO_L0 = ("L1 L0A", "L1 L0B")
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...check.kinds import Severity
 from ...check.ordering import drain
 from ...check.require import require
-from ...chips import BLOCK, Chip
+from ...chips import BLOCK, SIDE, Chip
 from ...dtypes import (
     DType,
     bfloat16,
@@ -55,7 +55,6 @@ _TYPES = {
     2201: (int8, float16, bfloat16, float32, int4x2),
     3510: (int8, float16, bfloat16, float32, *_FP8, hifloat8),
 }
-_SIDE = 16
 _ALIGNMENT = 1024
 _SELF_ORDERING = 10
 """Fractals of result from which a product needs no barrier against the one before or after."""
@@ -154,16 +153,16 @@ def _multiply(
     m, n, k, plain = wide(params.m), wide(params.n), wide(params.k), _plain(chip)
     packed = 2 if fm.dtype is int4x2 else 1
     per_row = per_block * packed  # numbers in a fractal's row
-    m1, n1, k1 = (wide((size + (unit - 1)) // unit) for size, unit in ((m, _SIDE), (n, _SIDE), (k, per_row)))
-    pitch, columns = wide(k1 * per_row), wide(n1 * _SIDE)
-    require_room("fm", fm, m1 * k1 * _SIDE * BLOCK)
-    require_room("dst", dst, m1 * n1 * _SIDE * _SIDE * total.size)
+    m1, n1, k1 = (wide((size + (unit - 1)) // unit) for size, unit in ((m, SIDE), (n, SIDE), (k, per_row)))
+    pitch, columns = wide(k1 * per_row), wide(n1 * SIDE)
+    require_room("fm", fm, m1 * k1 * SIDE * BLOCK)
+    require_room("dst", dst, m1 * n1 * SIDE * SIDE * total.size)
 
     def unfold_matrix() -> None:
         padded = k1 + (k1 & 1) * cast(params.k_direction_align != 0, int64) if fm.dtype is float32 else k1
         down, along = (1, m1) if chip.arch == 3510 else (padded, 1)  # Nz or Zz, in fractals
-        rows = Axis(m1, _SIDE * pitch, down * _SIDE * per_block), Axis(_SIDE, pitch, per_block)
-        along_row = Axis(k1, per_row, along * _SIDE * per_block), Axis(per_block, packed)
+        rows = Axis(m1, SIDE * pitch, down * SIDE * per_block), Axis(SIDE, pitch, per_block)
+        along_row = Axis(k1, per_row, along * SIDE * per_block), Axis(per_block, packed)
         _unfold("fm", fm, plain.left, total, 1, *rows, *along_row)
 
     def unfold_vector() -> None:
@@ -174,7 +173,7 @@ def _multiply(
     if spread:
         spread(filter, plain.right, k, columns)
     else:
-        require_room("filter", filter, n1 * k1 * _SIDE * BLOCK)
+        require_room("filter", filter, n1 * k1 * SIDE * BLOCK)
         depth = Axis(k1, per_row * columns, per_block * columns), Axis(per_block, packed * columns, 1)
         _unfold("filter", filter, plain.right, total, columns, *depth, Axis(columns, 1, per_block))
     if fm.dtype is float32:
@@ -183,21 +182,21 @@ def _multiply(
         Access(each, total, strides=(step, ONE))
         for each, step in ((plain.left, pitch), (plain.right, columns))
     )
-    inside = None if known(n % _SIDE) == 0 else cast(Lane(0) * _SIDE + Lane(2), int64) < n
-    in_nz: list[Value] = [m1 * _SIDE * _SIDE, _SIDE, 1]
+    inside = None if known(n % SIDE) == 0 else cast(Lane(0) * SIDE + Lane(2), int64) < n
+    in_nz: list[Value] = [m1 * SIDE * SIDE, SIDE, 1]
     adds = let((params.cmatrix_init_val == 0) | (params.is_bias != 0), "adds")
     from_table = let(adds & (params.cmatrix_source != 0) & ("BIAS" in chip.memories))
 
     def in_place() -> None:
-        target = dst.access("dst", [_SIDE, in_nz[0], 1])
+        target = dst.access("dst", [SIDE, in_nz[0], 1])
         product([m, n, k], replace(target, bounds=None), left, right, adds)
 
     def finish(start: LocalTensor | None) -> None:
-        result = load(Access(plain.product, total, strides=(wide(_SIDE), columns, wide(1))))
+        result = load(Access(plain.product, total, strides=(wide(SIDE), columns, wide(1))))
         if start is not None:
-            strides = [_SIDE, 0, 1] if start.where == "BIAS" else in_nz
+            strides = [SIDE, 0, 1] if start.where == "BIAS" else in_nz
             result = load(start.access("dst" if start is dst else "bias", strides, mask=inside)) + result
-        store([n1, m, _SIDE], (dst.access("dst", in_nz, mask=inside, align=_ALIGNMENT), result))
+        store([n1, m, SIDE], (dst.access("dst", in_nz, mask=inside, align=_ALIGNMENT), result))
 
     def accumulate() -> None:
         if bias is not None:
@@ -211,7 +210,7 @@ def _multiply(
 
     end = dst.start + m * n * total.size
     fits = all_of(dst.start >= maximum(dst.low, 0), end > dst.start, end <= minimum(dst.end, dst.region.size))
-    is_whole = all_of(m % _SIDE == 0, n % _SIDE == 0, dst.start % _ALIGNMENT == 0, fits)
+    is_whole = all_of(m % SIDE == 0, n % SIDE == 0, dst.start % _ALIGNMENT == 0, fits)
     with unit_flag_order(params.unit_flag, "M"):
         branch(m1 * n1 >= _SELF_ORDERING, partial(drain, "M"))
         branch(is_whole & ~(from_table if bias is None else adds), in_place, by_way_of_plain)

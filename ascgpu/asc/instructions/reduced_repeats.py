@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from ...check.require import require
-from ...chips import BLOCK, VECTOR
+from ...chips import BLOCK, BLOCKS_PER_VECTOR, VECTOR
 from ...dtypes import int32, uint16, uint64
 from ...ir.access import ZERO
 from ...ir.arithmetic import all_of, cast, maximum, minimum, where
@@ -76,7 +76,7 @@ class Repeats:
         element = Lane(1) * self.per_block + Lane(2)
         active = self.active(Lane(0), element)
         values = load(self.src.access("src", [self.pitch, self.block_pitch, 1], mask=active))
-        return [self.count, VECTOR // BLOCK, self.per_block], values, element, active
+        return [self.count, BLOCKS_PER_VECTOR, self.per_block], values, element, active
 
     def fold(self, fold: Fold, term: Term = lambda x, _: x, group: int | None = None) -> LocalTensor:
         """A result for each repeat, or for each `group` of its elements; see `fold_rows`."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...check.require import level, require
-from ...chips import BLOCK, VECTOR
+from ...chips import BLOCK, BLOCKS_PER_VECTOR, VECTOR
 from ...dtypes import int32, int64, uint8, uint64
 from ...formulas.bits import every_nth_bit
 from ...ir.access import ONE, ZERO, Access
@@ -23,14 +23,12 @@ from .overlaps import Cover, Layout, Overlap, check_dense, check_repeats
 from .vector_mask import Mask as Mask
 from .vector_mask import VectorMask as VectorMask
 
-_BLOCKS = VECTOR // BLOCK
-
 
 class Operand(NamedTuple):
     name: str
     tensor: LocalTensor
     block_stride: Value = 1
-    repeat_stride: Value = _BLOCKS
+    repeat_stride: Value = BLOCKS_PER_VECTOR
     """Both strides are in blocks."""
     follows: bool = False
     """Whether, whatever its type, it just has one element for each of the others', with no gaps."""
@@ -129,7 +127,7 @@ def over_repeats(
             by_leading(wide(leading))
         else:
             number, low, high = repeats(), state.low, state.high
-            grid.run(number, _BLOCKS, grid.per_block, lambda element: _bit_of(low, high, element))
+            grid.run(number, BLOCKS_PER_VECTOR, grid.per_block, lambda element: _bit_of(low, high, element))
             grid.check_overlaps(lambda: Cover(number, wide(per_repeat), wide(per_repeat), low, high))
 
     branch(state.counter_mode, by_counter, by_mask)
@@ -273,7 +271,7 @@ class _Grid:
 
         def check() -> None:
             later = (Lane(1) > 0) & (True if target.mask is None else target.mask)
-            clash = reduce("any", [1, minimum(blocks, _BLOCKS), self.per_block], later)
+            clash = reduce("any", [1, minimum(blocks, BLOCKS_PER_VECTOR), self.per_block], later)
             require(~clash, "param-range", message)
 
         branch(stride == 0, check, rare=True)

@@ -6,7 +6,7 @@ its place less one. Four indices make a byte, from the low bits up.
 
 from __future__ import annotations
 
-from ...chips import BLOCK
+from ...chips import BLOCK, FRACTAL
 from ...dtypes import int8, int32, uint8
 from ...ir.access import Access, Memory
 from ...ir.arithmetic import cast, maximum, where
@@ -21,7 +21,6 @@ from .transfer import Axis, take_path, transfer
 
 __all__ = ["load_data_with_sparse", "mmad_with_sparse"]
 
-_FRACTAL = 16 * BLOCK
 _PER_BYTE = 4
 
 
@@ -40,7 +39,7 @@ def _load(dst: LocalTensor, src: LocalTensor, idx: LocalTensor, load_data_params
     supported(idx.dtype, (uint8, int8))
     params = load_data_params.read()
     within("if_transpose", wide(params.if_transpose), 0, 0)
-    first, nbytes = wide(params.start_index * _FRACTAL), wide(params.repeat_times * _FRACTAL)
+    first, nbytes = wide(params.start_index * FRACTAL), wide(params.repeat_times * FRACTAL)
     transfer(dst, src, Axis(nbytes), src_at=first)
     indices = load(idx.access("idx", [1], dtype=uint8, at=first // _PER_BYTE))
     store([nbytes // _PER_BYTE], (_indices_of(dst).access("the indices", [1]), indices))

@@ -1,8 +1,9 @@
-"""Sets of dtypes that instructions take."""
+"""Sets of dtypes that instructions take, and how many of one fill a block."""
 
 from collections.abc import Collection, Mapping
 from typing import TypeVar
 
+from ...chips import BLOCK
 from ...dtypes import (
     CODES,
     SIGNED,
@@ -15,6 +16,7 @@ from ...dtypes import (
     float32,
     float64,
     hifloat8,
+    int4x2,
     int8,
     int16,
     int32,
@@ -48,3 +50,8 @@ Types = Mapping[int, Collection[DType]]
 def everywhere(types: Collection[_T], *more: _T) -> dict[int, Collection[_T]]:
     """A table for all architectures, in which dav-3510 has some more."""
     return {2002: types, 2201: types, 3510: (*types, *more)}
+
+
+def per_block(dtype: DType) -> int:
+    """How many numbers a 32-byte block holds: Ascend C's C0."""
+    return BLOCK * 2 if dtype is int4x2 else BLOCK // dtype.size

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...check.require import require
-from ...chips import BLOCK
+from ...chips import BLOCK, SIDE
 from ...dtypes import DType, int32, int64, uint32, uint64
 from ...ir.access import ONE, ZERO, Access
 from ...ir.arithmetic import all_of, cast, maximum, where
@@ -61,7 +61,7 @@ class Tile(NamedTuple):
     """Within a row."""
     bands: Value
     blocks: Value
-    band_height: int = 16
+    band_height: int = SIDE
 
 
 class Pitches(NamedTuple):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from ...check.require import require
-from ...chips import BLOCK, VECTOR
+from ...chips import BLOCK, BLOCKS_PER_VECTOR, VECTOR
 from ...dtypes import bfloat16, float16, float32, uint8, uint16, uint32, uint64
 from ...ir.access import ONE, ZERO
 from ...ir.arithmetic import cast, const, maximum, where
@@ -49,7 +49,6 @@ __all__ = [
     "scatter",
 ]
 
-_BLOCKS = VECTOR // BLOCK
 _BRCB_TYPES = {2002: [each for each in B16_B32 if each is not bfloat16], 2201: B16_B32, 3510: B8_TO_B64}
 _SCATTER_TYPES = {2002: (uint16, float16, uint32, float32), 3510: B8_TO_B64}
 
@@ -87,9 +86,9 @@ def _write_blocks(
         per_block = BLOCK // words.dtype.size
         strides = [repeat * per_block, block * per_block, ONE]
         target = dst.access("dst", strides, dtype=words.dtype, at=first * repeat * BLOCK)
-        store([many, _BLOCKS, per_block], (target, words))
+        store([many, BLOCKS_PER_VECTOR, per_block], (target, words))
 
-    in_order(repeats, are_distinct((repeats, repeat), (_BLOCKS, block)), turn)
+    in_order(repeats, are_distinct((repeats, repeat), (BLOCKS_PER_VECTOR, block)), turn)
 
 
 @instruction("V")
@@ -100,7 +99,11 @@ def brcb(dst: LocalTensor, src0: LocalTensor, repeat_times: Integer, repeat_para
     unit = element_of(dst)
 
     def elements(first: Expr, _: Expr) -> Expr:
-        return load(src0.access("src0", [_BLOCKS, 1, 0], dtype=unit, at=first * _BLOCKS * unit.size))
+        return load(
+            src0.access(
+                "src0", [BLOCKS_PER_VECTOR, 1, 0], dtype=unit, at=first * BLOCKS_PER_VECTOR * unit.size
+            )
+        )
 
     _write_blocks(dst, src0, repeat_times, repeat_params, elements)
 
@@ -123,8 +126,10 @@ def _gatherb(
     supported(same_dtype(dst=dst, src0=src0), {2201: (uint16, uint32), 3510: B8_TO_B64})
 
     def blocks(first: Expr, many: Expr) -> Expr:
-        starts = load(offset.access("offset", [_BLOCKS, 1, 0], at=first * _BLOCKS * uint32.size))
-        _require_multiples("offset", [many, _BLOCKS, 1], starts, BLOCK)
+        starts = load(
+            offset.access("offset", [BLOCKS_PER_VECTOR, 1, 0], at=first * BLOCKS_PER_VECTOR * uint32.size)
+        )
+        _require_multiples("offset", [many, BLOCKS_PER_VECTOR, 1], starts, BLOCK)
         index = starts // uint64.size + cast(Lane(2), uint32)
         return load(src0.access("src0", [0] * 3, dtype=uint64, index=index, whole_blocks=True))
 
@@ -233,16 +238,18 @@ def bilinear_interpolation(
     within("v_r_offset", pitch, VECTOR // float16.size, 65534)
     multiple_of("v_r_offset", pitch, per_block)
     each_block = wide(wide(repeat_mode) != 0)
-    weights_per_term = wide(where(each_block != 0, _BLOCKS, ONE))
-    sums, shape = scratch(float16), (results, _BLOCKS, per_block)
-    total = unchecked(sums, [_BLOCKS * per_block, per_block, 1])
+    weights_per_term = wide(where(each_block != 0, BLOCKS_PER_VECTOR, ONE))
+    sums, shape = scratch(float16), (results, BLOCKS_PER_VECTOR, per_block)
+    total = unchecked(sums, [BLOCKS_PER_VECTOR * per_block, per_block, 1])
     store(shape, (total, const(-0.0, float16)))
 
     def add_term(term: Expr, _: object) -> None:
         starts = load(
-            src0_offset.access("src0_offset", [terms * _BLOCKS, 1, 0], at=term * _BLOCKS * uint32.size)
+            src0_offset.access(
+                "src0_offset", [terms * BLOCKS_PER_VECTOR, 1, 0], at=term * BLOCKS_PER_VECTOR * uint32.size
+            )
         )
-        _require_multiples("src0_offset", [results, _BLOCKS, 1], starts, BLOCK)
+        _require_multiples("src0_offset", [results, BLOCKS_PER_VECTOR, 1], starts, BLOCK)
         values = load(src0.access("src0", [0] * 3, index=starts // float16.size + cast(Lane(2), uint32)))
         strides = [terms * weights_per_term, each_block, ZERO]
         weights = load(src1.access("src1", strides, at=term * weights_per_term * float16.size))

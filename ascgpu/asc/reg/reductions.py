@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import enum
 
-from ...chips import BLOCK, VECTOR
+from ...chips import BLOCKS_PER_VECTOR, VECTOR
 from ...dtypes import DType, float16, float32, int16, int32, int64, uint8, uint16, uint32, uint64, unsigned
 from ...errors import CompileError
 from ...ir import builder
@@ -99,7 +99,7 @@ def reduce_data_block(
     """Lane k, below 8, combines the active lanes of block k. The other lanes become 0."""
     check(_B16_B32, mode, src=src)
     _check_result(dst, src, type)
-    fold, blocks = _FOLDS[type], VECTOR // BLOCK
+    fold, blocks = _FOLDS[type], BLOCKS_PER_VECTOR
     _write_first(dst, _folded(_terms(src, mask, fold), fold, blocks, src.lanes // blocks, dst.dtype), blocks)
 
 

@@ -11,10 +11,11 @@ from itertools import product
 from math import lcm, prod
 from typing import NamedTuple
 
-from ....chips import BLOCK, Chip
+from ....chips import BLOCK, SIDE, Chip
 from ...adv.matmul_tiling import UNSET, Shape, buffering
-from ...adv.matmul_types import SIDE, Types, per_block
+from ...adv.matmul_types import Types
 from ...enums import memory_at
+from ...instructions.types import per_block
 from ...matmul_enums import CubeFormat
 
 FREE = Shape(UNSET, UNSET, UNSET)
