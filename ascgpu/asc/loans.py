@@ -8,13 +8,14 @@ from functools import partial
 from ..check.kinds import Severity
 from ..check.require import level, report, require
 from ..dtypes import int32
+from ..formulas.bits import EVERY_BYTE
 from ..ir.arithmetic import const
 from ..ir.builder import let, stateful
 from ..ir.control import branch
 from ..ir.expr import Expr, known
 from ..ir.merge import Stateful
 from .core import CoreState, this_core
-from .marks import BYTE, EVERY_BYTE, UNMARKED, Places, byte_of, has_byte, in_byte, with_byte
+from .marks import BYTE, UNMARKED, Places, byte_of, has_byte, in_byte, with_byte
 
 EVENTS_OF_POSITION = 8
 _QUEUED, _FREED = 1, 2

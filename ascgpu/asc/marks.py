@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ..dtypes import uint64
 from ..errors import Location
+from ..formulas.bits import EVERY_BYTE
 from ..ir.arithmetic import cast, const
 from ..ir.builder import current
 from ..ir.expr import Expr, Value
@@ -13,7 +14,6 @@ from ..ir.expr import Expr, Value
 UNMARKED = const(0, uint64)
 PER_WORD = 8
 BYTE = 0xFF
-EVERY_BYTE = 0x0101010101010101
 
 
 def in_byte(index: Value, value: Value) -> Expr:

@@ -10,6 +10,8 @@ from ..ir.expr import Expr
 
 Array = Any
 """An array of any array-API library, or an expression."""
+INFINITY_BITS = 0x7F800000
+"""Those of a float32. Any greater magnitude is a NaN."""
 
 
 def namespace(x: Array) -> Any:

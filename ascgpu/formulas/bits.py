@@ -5,6 +5,8 @@ from __future__ import annotations
 from ..ir.expr import Expr
 from .basic import Array
 
+EVERY_BYTE = 0x0101010101010101
+
 
 def _runs(length: int, period: int, width: int = 64) -> int:
     """Runs of ones, the first at bit 0."""
@@ -23,6 +25,11 @@ def every_nth_bit(x: Array, step: int) -> Array:
     for length in _lengths(step)[1:]:
         x = (x | x >> length // 2 * (step - 1)) & _runs(length, length * step)
     return x
+
+
+def pack_bytes(x: Array) -> Array:
+    """Eight bytes that are each 0 or 1, as eight bits. The product moves that of byte i to place 56 + i."""
+    return x * 0x0102040810204080 >> 56
 
 
 def repeat_bits(x: Array, times: int) -> Array:

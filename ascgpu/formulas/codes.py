@@ -7,11 +7,10 @@ from collections.abc import Callable
 
 from .. import dtypes
 from ..dtypes import DType, float16, float32, int8, int32, uint8, uint16
-from .basic import Array, convert, minimum, namespace, reinterpret
+from .basic import INFINITY_BITS, Array, convert, minimum, namespace, reinterpret
 
 _HIFLOAT8_RANGES = ((0x10, 1, 3), (0x20, 2, 3), (0x40, 3, 2), (0x60, 4, 1))
 """The first code of each range, and the bits that its exponent and its fraction have."""
-_INFINITY = 0x7F800000
 
 
 def _from_e5m2(code: Array) -> Array:
@@ -64,7 +63,7 @@ def to_float8(x: Array, dtype: DType, saturate: Array) -> Array:
     subnormal = reinterpret(xp.abs(x) + 2.0**power, int32) - (127 + power << 23)
     code = xp.where(magnitude < 128 - bias << 23, subnormal, rounded >> dropped)
     code = xp.where(code > largest, xp.where(saturate, largest, largest + 1), code) | bits >> 24 & 0x80
-    return convert(xp.where(magnitude > _INFINITY, xp.where(saturate, 0, 0x7F), code), uint8)
+    return convert(xp.where(magnitude > INFINITY_BITS, xp.where(saturate, 0, 0x7F), code), uint8)
 
 
 def to_hifloat8(x: Array, saturate: Array, hybrid: bool = False) -> Array:
@@ -87,7 +86,7 @@ def to_hifloat8(x: Array, saturate: Array, hybrid: bool = False) -> Array:
     code = _hifloat8_magnitude((magnitude >> dropped) + convert(rest >= threshold, int32) << dropped)
     code = xp.where((code == 0x6F) & saturate, 0x6E, code)
     code = xp.where(code == 0, 0, code | bits >> 24 & 0x80)
-    return convert(xp.where(bits & 0x7FFFFFFF > _INFINITY, xp.where(saturate, 0, 0x80), code), uint8)
+    return convert(xp.where(bits & 0x7FFFFFFF > INFINITY_BITS, xp.where(saturate, 0, 0x80), code), uint8)
 
 
 def _hifloat8_magnitude(bits: Array) -> Array:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from .basic import Array, namespace
+from .basic import INFINITY_BITS, Array, namespace
 
 FRACTION_BITS = {2201: 11, 3510: 10}
 """How many of float32's 23 each architecture keeps."""
-_INFINITY = 0x7F800000
 
 
 def round_to_hfloat32(bits: Array, arch: int, tie_goes_out: Array | None = None) -> Array:
@@ -18,5 +17,5 @@ def round_to_hfloat32(bits: Array, arch: int, tie_goes_out: Array | None = None)
     unit = 1 << dropped
     tie = bits >> dropped & 1 if tie_goes_out is None else tie_goes_out
     return namespace(bits).where(
-        (bits & 0x7FFFFFFF) > _INFINITY, bits, (bits + (unit // 2 - 1) + tie) & -unit
+        (bits & 0x7FFFFFFF) > INFINITY_BITS, bits, (bits + (unit // 2 - 1) + tie) & -unit
     )

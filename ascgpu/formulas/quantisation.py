@@ -6,7 +6,7 @@ Bits 13-31 are a float32 scale. 32-36 ask for a shift first, 37-45 are an offset
 from __future__ import annotations
 
 from ..dtypes import float32, int32, uint8
-from .basic import Array, clamp, convert, namespace, reinterpret
+from .basic import INFINITY_BITS, Array, clamp, convert, namespace, reinterpret
 
 _HALF_MAX = 65504.0
 
@@ -20,7 +20,7 @@ def narrowed_first(x: Array, high: Array) -> Array:
 def is_unusable(low: Array) -> Array:
     """Whether the scale is infinite, NaN or subnormal."""
     magnitude = low & 0x7FFFE000
-    return (magnitude >= 0x7F800000) | ((magnitude < 0x800000) & (magnitude != 0))
+    return (magnitude >= INFINITY_BITS) | ((magnitude < 0x800000) & (magnitude != 0))
 
 
 def scale(x: Array, low: Array) -> Array:

@@ -180,6 +180,14 @@ def where(condition: Value, x1: Value, x2: Value, /) -> Expr:
     )
 
 
+def where_by_masks(condition: Expr, chosen: Expr, other: Expr | None = None) -> Expr:
+    """As `where`, but by operations on bits, which the host's compiler vectorises. `other` defaults to 0."""
+    word = dtypes.unsigned(chosen.dtype.size)
+    mask = -cast(condition, word)
+    kept = bitcast(chosen, word) & mask
+    return bitcast(kept if other is None else kept | bitcast(other, word) & ~mask, chosen.dtype)
+
+
 def pick(options: Sequence[Expr], index: Expr) -> Expr:
     """The option with this index; the first, for an index that has none."""
     chosen = options[0]

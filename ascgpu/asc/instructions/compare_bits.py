@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from ...chips import VECTOR
 from ...dtypes import DType, int32, uint8, uint64
+from ...formulas.bits import EVERY_BYTE, pack_bytes
 from ...ir.access import Access
 from ...ir.arithmetic import all_ones, cast, const, maximum, where
 from ...ir.builder import load, stateful, store
@@ -82,12 +83,12 @@ def clear_flags(nbytes: Value) -> None:
 
 
 def pack_flags(dst: LocalTensor, nbytes: Value) -> None:
-    """Flags that are 0 or 1, as bits. The product moves the bit of byte i to place 56 + i."""
-    packed = cast(load(_groups(1)) * 0x0102040810204080 >> 56, uint8)
+    """Flags that are 0 or 1, as bits."""
+    packed = cast(pack_bytes(load(_groups(1))), uint8)
     store([nbytes], (dst.access("dst", [1], dtype=uint8), packed))
 
 
 def unpack_flags(bits: LocalTensor, nbytes: Value, times: Value = 1) -> None:
     """Set each flag to 0 or not as its bit is, going through the same bits so many times."""
     byte = load(bits.access("sel_mask", [0, 1], dtype=uint8, whole_blocks=True))
-    store([times, nbytes], (_groups(nbytes, 1), cast(byte, uint64) * 0x0101010101010101 & 0x8040201008040201))
+    store([times, nbytes], (_groups(nbytes, 1), cast(byte, uint64) * EVERY_BYTE & 0x8040201008040201))

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import Any
 
-from ...dtypes import DType, unsigned
-from ...ir.arithmetic import bitcast, cast
+from ...dtypes import DType
+from ...ir.arithmetic import cast, where_by_masks
 from ...ir.builder import let
 from ...ir.expr import Expr, known
 from ..define import forms, supported
@@ -28,12 +28,7 @@ def blend(active: Expr, value: Expr, rest: Expr | None = None) -> Expr:
     A run of instructions with no branch in it stays in the host's vector registers, which is worth more than
     a special case for a mask that turns out to be full.
     """
-    if known(active):
-        return value
-    word = unsigned(value.dtype.size)
-    ones = -cast(active, word)
-    kept = bitcast(value, word) & ones
-    return bitcast(kept if rest is None else kept | bitcast(rest, word) & ~ones, value.dtype)
+    return value if known(active) else where_by_masks(active, value, rest)
 
 
 def write_active(dst: RegTensor, value: Expr, mask: MaskReg, mode: MaskMergeMode = ZEROING) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from ...chips import BLOCK, VECTOR
 from ...dtypes import DType, bool_, int32, uint8, uint32, uint64, unsigned
+from ...formulas.bits import pack_bytes
 from ...ir.arithmetic import cast, const, minimum, where
 from ...ir.builder import let, load, stateful
 from ...ir.control import branch
@@ -51,10 +52,7 @@ class MaskReg(Stateful):
     def set_lanes(self, dtype: DType, truth: Expr) -> None:
         """Set the lowest bit of each lane in which something holds, and clear every other bit."""
         flags = RegTensor.holding(cast(truth, unsigned(dtype.size)))
-        # The product brings the lowest bits of eight bytes together in the highest byte.
-        packed = RegTensor.holding(
-            cast(flags.read(uint64) * 0x0102040810204080 >> 56, uint8), [VECTOR // 8], spare=0
-        )
+        packed = RegTensor.holding(cast(pack_bytes(flags.read(uint64)), uint8), [VECTOR // 8], spare=0)
         self.set_words([load(packed.access(uint64, (), 8 * word)) for word in range(WORDS)])
         self._packed_from = self.words, flags
 

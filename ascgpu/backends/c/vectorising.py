@@ -8,7 +8,7 @@ from typing import TypeGuard
 from ...dtypes import bool_, unsigned
 from ...formulas.elementary import spelled_out
 from ...ir import ops
-from ...ir.arithmetic import bitcast, cast, const
+from ...ir.arithmetic import cast, const, where_by_masks
 from ...ir.expr import Apply, Expr, known
 from .syntax import c_type, library_name
 
@@ -46,9 +46,7 @@ def _blend(condition: Expr, chosen: Expr, other: Expr) -> Expr:
     """A choice by masks. gcc turns chains of `?:` into branches that it then cannot vectorise."""
     if chosen.dtype is bool_:
         return condition & chosen | ~condition & other
-    word = unsigned(chosen.dtype.size)
-    mask = -cast(condition, word)
-    return bitcast(bitcast(chosen, word) & mask | bitcast(other, word) & ~mask, chosen.dtype)
+    return where_by_masks(condition, chosen, other)
 
 
 def library_declarations(nodes: Iterable[Expr]) -> list[str]:

@@ -13,6 +13,7 @@ from itertools import accumulate
 
 from ....chips import BLOCK
 from ....dtypes import int32, int64, uint8, uint64, unsigned
+from ....formulas.bits import EVERY_BYTE
 from ....ir.access import ONE, ZERO, Access, Load, Memory, Scope
 from ....ir.arithmetic import all_of, cast, const, maximum, minimum, where
 from ....ir.builder import Cell, load, reduce, store
@@ -28,7 +29,6 @@ ROWS = 128
 FIELDS = ("site", "start", "nbytes", "count", "touched", "state")
 _GONE, _HELD, _RELEASED, _WHOLE = range(4)
 """A released buffer lasts until its bytes are given to another. The first rows are whole memories."""
-_EACH_BYTE = 0x0101010101010101
 _IN_BLOCK, _IN_BUFFER = 1, 2
 _MOST_LANES = 1 << 21
 _FAR = 1 << 32
@@ -116,7 +116,7 @@ class Occupancy:
     def touch(self, access: Access, shape: Sequence[Expr], writes: bool, marks: Memory | None = None) -> None:
         """It comes before the access's bounds are checked, and so trusts nothing about it."""
         size, room, origin = access.dtype.size, access.memory.size, self.origins[access.memory]
-        mark = const((_IN_BLOCK | _IN_BUFFER) * _EACH_BYTE, unsigned(size))
+        mark = const((_IN_BLOCK | _IN_BUFFER) * EVERY_BYTE, unsigned(size))
         at = partial(Access, marks or self._marks, mark.dtype, wide(SUBCORE))
         near = ((each > -_FAR) & (each < _FAR) for each in (access.offset, *access.strides))
         is_sane = all_of(*near, access.offset & (size - 1) == 0, lanes_of(shape) <= _MOST_LANES)
@@ -157,7 +157,7 @@ class Occupancy:
 
     def _marked(self, words: Sequence[Expr], word: Expr) -> Expr:
         """How many bytes have their lowest bit set. The product adds up a word's bytes in its highest."""
-        return self.ledger.sum(words, cast((word & _EACH_BYTE) * _EACH_BYTE >> 56, int32))
+        return self.ledger.sum(words, cast((word & EVERY_BYTE) * EVERY_BYTE >> 56, int32))
 
 
 class Passes:
