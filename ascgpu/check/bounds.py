@@ -16,14 +16,13 @@ from ..ir.expr import Expr
 from ..ir.rewrite import Substitution, transform
 from ..ir.statements import Program, Statement, shape_of
 from .findings import memory_name
+from .footprints import FAR, active_span
 from .kinds import Severity
 from .require import level, report, require
 
 _MAX_LANES = 1 << 26
 _MAX_SINGLE_LANES = 1 << 21
 """Where each lane has to be looked at. It is still more than any local memory has bytes."""
-_FAR = 1 << 60
-"""Within this many bytes of the base, address arithmetic cannot wrap."""
 
 
 def enforce_bounds(program: Program, arguments: Sequence[str]) -> Program:
@@ -76,7 +75,7 @@ def _lanes_within(access: Access, low: Expr, high: Expr) -> Expr:
     # Comparing in the index's own type keeps a gather's check as wide as the gather.
     first = maximum(low - access.offset + (size - 1), 0) // size
     room = high - access.offset
-    last = minimum(room // size - 1, min(index.dtype.limits[1], _FAR))
+    last = minimum(room // size - 1, min(index.dtype.limits[1], FAR))
     possible = (access.offset >= 0) & (room >= size) & (first <= last)
     return (index >= cast(where(possible, first, 1), index.dtype)) & (
         index <= cast(where(possible, last, 0), index.dtype)
@@ -84,7 +83,7 @@ def _lanes_within(access: Access, low: Expr, high: Expr) -> Expr:
 
 
 def _is_near(count: Expr, step: Expr) -> Expr:
-    distance, limit = cast(count, float64) * cast(step, float64), float(_FAR >> 8)
+    distance, limit = cast(count, float64) * cast(step, float64), float(FAR >> 8)
     # The first test is the one that can usually be settled at compile time.
     return ((step > -(1 << 22)) & (step < 1 << 22)) | ((distance > -limit) & (distance < limit))
 
@@ -198,11 +197,8 @@ class _Check:
             before, after = access.reach(self.shape)
             return access.offset + before, access.offset + after
         if access.index is not None and access.index.dtype.size == 8:
-            access = replace(access, index=minimum(access.index, _FAR >> 8))
-        active = True if access.mask is None else access.mask
-        first = reduce("minimum", self.shape, where(active, access.lane_offset(), _FAR))
-        last = reduce("maximum", self.shape, where(active, access.lane_offset(), -_FAR))
-        return first, last + access.dtype.size
+            access = replace(access, index=minimum(access.index, FAR >> 8))
+        return active_span(access, self.shape, True if access.mask is None else access.mask)
 
     def _explain(self, first: int, end: int, low: int, high: int, size: int, argument: int) -> str:
         name = self._name(argument)

@@ -13,9 +13,10 @@ from ..dtypes import int64
 from ..ir.access import ONE, ZERO, Access, Load, has_lanes
 from ..ir.arithmetic import absolute, cast, maximum, minimum, where
 from ..ir.builder import let, reduce
-from ..ir.expr import Expr, Lane, known, walk
+from ..ir.expr import Expr, Lane, Value, known, walk
 
 FAR = 1 << 60
+"""Within this many bytes of the base, address arithmetic cannot wrap."""
 _MAX_RUNS, _MAX_GROUPS = 1 << 12, 16
 """These bound the time that comparing two footprints takes."""
 _SAMPLED = 64
@@ -71,6 +72,13 @@ def footprint(access: Access, shape: Sequence[Expr]) -> Footprint:
             low = low + (axes[-1].extent - 1) * minimum(stride, 0) * size
     found = _lattice(let(low, "low"), ONE * size, axes)
     return found._replace(length=let(where(present, found.length, ZERO), "length"))
+
+
+def active_span(access: Access, shape: Sequence[Expr], active: Value) -> tuple[Expr, Expr]:
+    """The bytes from the first to the last of the lanes in which `active` holds."""
+    offset = access.lane_offset()
+    low = reduce("minimum", shape, where(active, offset, FAR))
+    return low, reduce("maximum", shape, where(active, offset, -FAR)) + access.dtype.size
 
 
 def end_lane(access: Access, shape: Sequence[Expr], how: str) -> Expr:

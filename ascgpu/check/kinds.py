@@ -19,6 +19,11 @@ class Severity(enum.Enum):
         return dict(self.value).get(level)
 
 
+def plain_level(chosen: str) -> str:
+    """The level that severities go by. What `full` adds to `on` are passes of their own."""
+    return "on" if chosen == "full" else chosen
+
+
 FIXES = {
     "buffer-capacity": "Use fewer or smaller buffers, or reserve more room for them.",
     "division-by-zero": "Test the divisor first.",

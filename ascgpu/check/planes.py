@@ -21,6 +21,7 @@ from ..ir.builder import Cell, current, let, load, reduce, store
 from ..ir.control import branch
 from ..ir.expr import SLOT, SUBCORE, Expr, Input, Lane, Value
 from .findings import bytes_of
+from .footprints import active_span
 
 UNWRITTEN = 0xFF
 STAMPS = 126
@@ -38,7 +39,6 @@ DIRECTORY, ENTRIES, RECORDS, CORE_WORDS = INPUTS
 _CODES, _DIRECTORY, _RECORDS = (
     Memory(name, Scope.GLOBAL) for name in ("codes", "planes", "undefined_stores")
 )
-_FAR = 1 << 60
 
 
 class Field(enum.IntEnum):
@@ -73,9 +73,7 @@ def _span(shape: Sequence[Expr], flag: Expr, access: Access) -> tuple[Expr, Expr
     """The bytes from the first to the last active lane in which a flag holds."""
     if not shape:
         return access.offset, access.offset + access.dtype.size
-    flag, offset = flag if access.mask is None else flag & access.mask, access.lane_offset()
-    low = reduce("minimum", shape, where(flag, offset, _FAR))
-    return low, reduce("maximum", shape, where(flag, offset, -_FAR)) + access.dtype.size
+    return active_span(access, shape, flag if access.mask is None else flag & access.mask)
 
 
 def _argument(access: Access) -> Expr:

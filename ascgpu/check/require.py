@@ -13,7 +13,7 @@ from ..ir.builder import current, emit
 from ..ir.control import Junction, branch, loop
 from ..ir.expr import Value, known
 from ..ir.statements import If, Report, Site, Suspend
-from .kinds import FIXES, KINDS, Severity
+from .kinds import FIXES, KINDS, Severity, plain_level
 
 Explanation = str | Callable[..., str]
 """A message, or a function that makes one from the values that were reported."""
@@ -25,7 +25,7 @@ level = _level.get
 @contextmanager
 def checking(chosen: str) -> Iterator[None]:
     """Build programs at this check level."""
-    token = _level.set("on" if chosen == "full" else chosen)  # what `full` adds are passes of their own
+    token = _level.set(plain_level(chosen))
     try:
         yield
     finally:

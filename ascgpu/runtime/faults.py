@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .. import config
-from ..check.kinds import Severity
+from ..check.kinds import Severity, plain_level
 from ..errors import AclError, AclWarning, Location
 from ..memory.space import PINNED_MEMORY, Allocation, Site
 
@@ -67,7 +67,7 @@ def fault(kind: str, code: int, problem: str) -> AclError:
 
 def report(error: AclError, severity: Severity) -> None:
     """Raise a fault, warn of it or pass over it, as the check level says."""
-    is_fatal = severity.is_fatal(config.requested().check.replace("full", "on"))
+    is_fatal = severity.is_fatal(plain_level(config.requested().check))
     if is_fatal:
         raise error
     if is_fatal is not None and error.kind:

@@ -14,7 +14,7 @@ from functools import reduce
 
 from ...check.ordering import Channel, acquire, release
 from ...check.require import level, require, wait_until
-from ...check.sharing.events import Act, Event, announce
+from ...check.sharing.events import FLAG_IDS, Act, Event, announce
 from ...dtypes import int64
 from ...ir.access import ONE, ZERO, Access
 from ...ir.arithmetic import cast, minimum, where
@@ -31,11 +31,10 @@ from . import backlogs
 
 __all__ = ["cross_core_set_flag", "cross_core_wait_flag"]
 
-_IDS = 16
 # Where each row of a core's words starts. In mode 4 a cube core has ids for each of its vector cores.
-_SETS = {0: 0, 1: _IDS, 2: 2 * _IDS, 4: 3 * _IDS}
-_USED, _WAVE = 5 * _IDS, 7 * _IDS
-CORE_WORDS = 8 * _IDS
+_SETS = {0: 0, 1: FLAG_IDS, 2: 2 * FLAG_IDS, 4: 3 * FLAG_IDS}
+_USED, _WAVE = 5 * FLAG_IDS, 7 * FLAG_IDS
+CORE_WORDS = 8 * FLAG_IDS
 _BARRIER_IDS = range(11, 15)
 _OTHER_CORES = Channel("other cores")
 """A wait may be the answer to any of the core's earlier sets, and so is taken to come after them."""
@@ -117,14 +116,16 @@ def _flag(flag_id: Integer) -> Expr:
     """The id as the core keeps it: its low bits."""
     on_chips("a cross-core flag", 2201, 3510)
     core, given = this_core(), wide(flag_id)
-    second_set = (given >= _IDS) & (given <= _IDS + 10) & (core.side == "cube" and core.chip.arch == 3510)
+    second_set = (
+        (given >= FLAG_IDS) & (given <= FLAG_IDS + 10) & (core.side == "cube" and core.chip.arch == 3510)
+    )
     require(
-        ((given >= 0) & (given < _IDS)) | second_set,
+        ((given >= 0) & (given < FLAG_IDS)) | second_set,
         "flag-id-misuse",
-        lambda number: f"`flag_id` is {number}, and must be from 0 to {_IDS - 1}.",
+        lambda number: f"`flag_id` is {number}, and must be from 0 to {FLAG_IDS - 1}.",
         given,
     )
-    return wide(where(second_set, given, given & (_IDS - 1)))
+    return wide(where(second_set, given, given & (FLAG_IDS - 1)))
 
 
 @instruction("S")
@@ -142,9 +143,9 @@ def cross_core_set_flag(flag_id: Integer, mode_id: Constant, pipe: PipeID) -> No
         if not all(core.kernel_type.cores.values()):
             raise Refusal("param-range", f"mode {mode_id} needs a mixed kernel, not {core.kernel_type.name}.")
     flag = _flag(flag_id)
-    highest = 10 if mode_id == 4 else _IDS - 1
+    highest = 10 if mode_id == 4 else FLAG_IDS - 1
     require(
-        ((flag & (_IDS - 1)) <= highest) & ((flag < _IDS) | (mode_id == 4)),
+        ((flag & (FLAG_IDS - 1)) <= highest) & ((flag < FLAG_IDS) | (mode_id == 4)),
         "flag-id-misuse",
         lambda number: f"`flag_id` is {number}, and in mode {mode_id} must be from 0 to {highest}.",
         flag,
@@ -152,8 +153,8 @@ def cross_core_set_flag(flag_id: Integer, mode_id: Constant, pipe: PipeID) -> No
     if mode_id != 4:
         FlagIds.of_core().use(flag)
     if level() != "off":
-        _check_backlog(flag if mode_id == 4 else wide(flag & (_IDS - 1)), mode_id)
-    counter = _of_block(SUBCORE, _SETS[mode_id] + (flag if mode_id == 4 else flag & (_IDS - 1)))
+        _check_backlog(flag if mode_id == 4 else wide(flag & (FLAG_IDS - 1)), mode_id)
+    counter = _of_block(SUBCORE, _SETS[mode_id] + (flag if mode_id == 4 else flag & (FLAG_IDS - 1)))
     emit(Signal(counter, load(counter) + 1))
     release(pipe.value, _OTHER_CORES)
     announce(Event(Act.SET_FLAG, mode_id, pipe.value), flag)
@@ -202,14 +203,14 @@ def _link(vector: Expr) -> backlogs.Link:
         used, among_all, among_two = (
             load(replace(_of_block(SUBCORE, row), strides=(ONE,))) for row in (_USED, _SETS[0], _SETS[1])
         )
-        return where(Lane(0) < _IDS, used - among_all - among_two, used * vector)
+        return where(Lane(0) < FLAG_IDS, used - among_all - among_two, used * vector)
 
     return backlogs.Link(vector, waits, _own(Tally.BARRIERS.value))
 
 
 def _check_backlog(flag: Expr, mode: int) -> None:
     """Before a set. In modes 0 and 1 it counts towards the core's own counter, whatever the others do."""
-    is_cube, low = this_core().side == "cube", wide(flag & (_IDS - 1))
+    is_cube, low = this_core().side == "cube", wide(flag & (FLAG_IDS - 1))
     if mode < 2:
         backlog = _own(_SETS[0] + low) + _own(_SETS[1] + low) + 1 - _own(_USED + low)
         backlogs.require_room(wide(backlog), flag, "this core")
@@ -217,25 +218,25 @@ def _check_backlog(flag: Expr, mode: int) -> None:
 
     def towards(vector: Expr) -> None:
         # The cube core has counters of its own for the second vector core's sets in mode 4.
-        to_both, to_one = _own(_SETS[2] + low), _own(_SETS[4] + low + vector * (_IDS * is_cube))
+        to_both, to_one = _own(_SETS[2] + low), _own(_SETS[4] + low + vector * (FLAG_IDS * is_cube))
         if is_cube:
             counter, earlier = low, to_both + to_one
         elif mode == 2:
             counter, earlier = low, to_both + where(vector == 0, to_one, 0)
         else:
-            counter, earlier = wide(low + vector * _IDS), to_one + where(vector == 0, to_both, 0)
+            counter, earlier = wide(low + vector * FLAG_IDS), to_one + where(vector == 0, to_both, 0)
         link, number = _link(vector), wide(earlier + 1)
         taken = choose(number > backlogs.MAX_BACKLOG, lambda: wide(link.taken(counter)), lambda: ZERO)
         backlogs.require_room(wide(number - taken), flag, "a vector core" if is_cube else "the cube core")
         branch(number - taken <= backlogs.MAX_BACKLOG, lambda: link.leave_note(counter, number))
 
-    for vector in [wide(flag // _IDS)] if is_cube and mode == 4 else _partners():
+    for vector in [wide(flag // FLAG_IDS)] if is_cube and mode == 4 else _partners():
         towards(vector)
 
 
 def _releases(flag: Expr) -> Expr:
     """How many waits for a flag the sets so far allow this core."""
-    core, low = this_core(), wide(flag & (_IDS - 1))
+    core, low = this_core(), wide(flag & (FLAG_IDS - 1))
     cube_cores, vector_cores = core.kernel_type.cores.values()
     vectors = range(cube_cores, cube_cores + vector_cores)
 
@@ -244,11 +245,11 @@ def _releases(flag: Expr) -> Expr:
 
     total = _releases_of_all(range(cube_cores) if core.side == "cube" else vectors, low)
     if cube_cores and core.side == "vector":
-        paired = observe(_of_block(0, _SETS[4] + core.sub_block * _IDS + low))
+        paired = observe(_of_block(0, _SETS[4] + core.sub_block * FLAG_IDS + low))
         return total + least(vectors, 1) + least(range(1), 2) + paired
     if vector_cores and core.side == "cube":
-        paired = observe(_of_block(minimum(1 + flag // _IDS, vector_cores), _SETS[4] + low))
-        return where(flag < _IDS, total + least(vectors, 2) + paired, paired * (vector_cores - 1))
+        paired = observe(_of_block(minimum(1 + flag // FLAG_IDS, vector_cores), _SETS[4] + low))
+        return where(flag < FLAG_IDS, total + least(vectors, 2) + paired, paired * (vector_cores - 1))
     return total
 
 

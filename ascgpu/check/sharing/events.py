@@ -14,6 +14,8 @@ from ..ordering import ALL
 
 LINE = 64
 """Bytes of a line of the scalar unit's cache."""
+FLAG_IDS = 16
+"""How many flags there are between cores."""
 
 
 class Act(enum.Enum):

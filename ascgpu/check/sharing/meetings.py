@@ -8,10 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .events import FLUSHES, Act, Event
+from .events import FLAG_IDS, FLUSHES, Act, Event
 from .pieces import Numbers
-
-_IDS = 16
 
 
 class Team(NamedTuple):
@@ -79,13 +77,13 @@ def steps_of(event: Event, team: Team, core: int, place: int, cores: int) -> lis
 
 
 def _flag(mode: int, team: Team, core: int, flag: int) -> list[Step]:
-    first, low, is_cube = core - core % team.subcores, flag % _IDS, team.is_cube(core)
+    first, low, is_cube = core - core % team.subcores, flag % FLAG_IDS, team.is_cube(core)
     vectors = range(first + team.cube_cores, first + team.subcores)
     if mode == 0:
         side = [(each, low) for each in team.cores if team.is_cube(each) == is_cube]
         return [Send((mode, is_cube, low), len(side), side)] if team.is_launch else []
     if mode == 4:
-        box = (first + 1 + flag // _IDS, low) if is_cube else (first, (core - first - 1) * _IDS + low)
+        box = (first + 1 + flag // FLAG_IDS, low) if is_cube else (first, (core - first - 1) * FLAG_IDS + low)
         return [Send((mode, core, flag), 1, [box])]
     channel, boxes = (mode, first, is_cube, low), [(each, low) for each in vectors]
     if is_cube:
