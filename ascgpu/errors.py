@@ -25,15 +25,16 @@ class Location:
     def excerpt(self) -> str:
         """The line with carets under the span."""
         indent = len(self.line) - len(self.line.lstrip())
-        gap = " " * _columns(self.line[indent : self.start])
-        carets = "^" * max(1, _columns(self.line[self.start : self.end]))
+        gap = " " * columns_of(self.line[indent : self.start])
+        carets = "^" * max(1, columns_of(self.line[self.start : self.end]))
         return f"    {self.line.strip()}\n    {gap}{carets}"
 
     def callers(self) -> str:
         return f"\n  called from {self.caller}{self.caller.callers()}" if self.caller else ""
 
 
-def _columns(text: str) -> int:
+def columns_of(text: str) -> int:
+    """How wide a text is in a fixed-width font."""
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
 
 

@@ -143,10 +143,17 @@ def fit(name: str, value: Value, dtype: DType, kind: str = "param-overflow") -> 
     return cut
 
 
-def within(name: str, value: Expr, low: Value, high: Value, severity: Severity | None = None) -> None:
+def within(
+    name: str,
+    value: Expr,
+    low: Value,
+    high: Value,
+    severity: Severity | None = None,
+    kind: str = "param-range",
+) -> None:
     require(
         (value >= low) & (value <= high),
-        "param-range",
+        kind,
         lambda given, least, most: f"`{name}` is {given}, and must be from {least} to {most}.",
         *(value, low, high),
         severity=severity,

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import unicodedata
 from html import escape
+
+from ..errors import columns_of
 
 LETTER = 6.7
 """Pixels that a letter of the pictures' font is wide."""
@@ -20,10 +21,6 @@ def tag(name: str, *children: str, **attributes: object) -> Markup:
     pairs = "".join(f' {key}="{escape(text)}"' for key, text in texts.items())
     inside = "".join(each if isinstance(each, Markup) else escape(each, quote=False) for each in children)
     return Markup(f"<{name}{pairs}>{inside}</{name}>")
-
-
-def columns_of(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 def width_of(text: str) -> float:

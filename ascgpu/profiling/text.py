@@ -6,8 +6,8 @@ import textwrap
 from collections.abc import Iterator
 
 from ..asc.instruments.counting.records import Launch, Launches
+from ..errors import columns_of
 from . import tables
-from .markup import columns_of
 
 _SOURCE_LETTERS = 48
 _PROSE_COLUMNS = 110

@@ -10,7 +10,7 @@ from ...ir.builder import let, stateful
 from ...ir.control import branch
 from ...ir.expr import Expr, Value
 from ..core import CoreState
-from ..define import Refusal, instruction, on_chips, wide
+from ..define import Refusal, instruction, on_chips, wide, within
 from ..enums import PipeID
 from ..marks import PER_WORD, UNMARKED, Places, byte_of, has_byte, in_byte, with_byte
 from ..signatures import Integer
@@ -53,12 +53,7 @@ class _Mutexes(CoreState):
 def _id(given: Integer) -> Expr:
     on_chips("a mutex", 3510)
     number = wide(given)
-    require(
-        (number >= 0) & (number < _USER_IDS),
-        "flag-id-misuse",
-        lambda found: f"`id` is {found}, and must be from 0 to {_USER_IDS - 1}.",
-        number,
-    )
+    within("id", number, 0, _USER_IDS - 1, kind="flag-id-misuse")
     return wide(number & (_IDS - 1))
 
 

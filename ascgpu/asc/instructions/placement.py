@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...check.require import require
-from ...ir.access import ONE, ZERO
-from ...ir.arithmetic import absolute, all_of, maximum, where
-from ...ir.control import count
-from ...ir.expr import Expr, Value, known
+from ...ir.access import ZERO
+from ...ir.arithmetic import absolute, all_of, where
+from ...ir.expr import Expr, Value
 from ..define import wide
 from ..tensors import LocalTensor
+from .repeats import in_turns
 
 
 def are_distinct(*axes: tuple[Value, Value]) -> Expr:
@@ -29,13 +29,8 @@ def are_distinct(*axes: tuple[Value, Value]) -> Expr:
 
 
 def in_order(repeats: Expr, together: Expr, turn: Callable[[Expr, Expr], None]) -> None:
-    """Call `turn(first, how_many)` once if the repeats may go `together`, or else for each of them."""
-    together = together | (repeats <= 1)
-    if known(together):
-        turn(ZERO, repeats)
-    else:
-        step = wide(where(together, maximum(repeats, 1), ONE))
-        count(ZERO, repeats, step, lambda first, _: turn(first, step), "repeat")
+    """As `in_turns`, where a single repeat always goes at once."""
+    in_turns(repeats, together | (repeats <= 1), turn)
 
 
 def require_separate(dst: LocalTensor, src: LocalTensor, nbytes: Value) -> None:

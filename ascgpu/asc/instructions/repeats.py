@@ -239,11 +239,7 @@ class _Grid:
         together = let(
             (repeats <= 1) | (self._distinct(repeats, blocks, elements) & ~reads_written), "together"
         )
-        if known(together):
-            turn(ZERO, repeats)
-        else:
-            step = wide(where(together, maximum(repeats, 1), ONE))
-            count(ZERO, repeats, step, lambda first, _: turn(first, step), "repeat")
+        in_turns(repeats, together, turn)
 
     def _access(self, operand: Operand, first: Expr, mask: Expr | None) -> Access:
         size = operand.tensor.dtype.size
@@ -282,3 +278,12 @@ class _Grid:
         block, repeat = wide(target.block_stride), wide(target.repeat_stride)
         used = (blocks * wide(elements) * target.width + (BLOCK - 1)) // BLOCK
         return any_of(repeat > block * (used - 1), all_of(repeat > 0, block > repeat * (repeats - 1)))
+
+
+def in_turns(repeats: Expr, together: Expr, turn: Callable[[Expr, Expr], None]) -> None:
+    """Call `turn(first, how_many)` once if the repeats may go `together`, or else for each of them."""
+    if known(together):
+        turn(ZERO, repeats)
+    else:
+        step = wide(where(together, maximum(repeats, 1), ONE))
+        count(ZERO, repeats, step, lambda first, _: turn(first, step), "repeat")

@@ -12,7 +12,7 @@ from ...ir.builder import current, let
 from ...ir.expr import Expr
 from ...ir.merge import Stateful
 from ..core import CoreState
-from ..define import Refusal, instruction, wide
+from ..define import Refusal, instruction, wide, within
 from ..enums import HardEvent, PipeID
 from ..marks import Places, byte_of, has_byte, with_byte
 from ..signatures import Integer
@@ -89,12 +89,7 @@ class _Flags(_WordPerEvent, CoreState):
 
 def _id(event_id: Integer) -> Expr:
     number = wide(event_id)
-    require(
-        (number >= 0) & (number < EVENT_IDS),
-        "flag-id-misuse",
-        lambda given: f"`event_id` is {given}, and must be from 0 to {EVENT_IDS - 1}.",
-        number,
-    )
+    within("event_id", number, 0, EVENT_IDS - 1, kind="flag-id-misuse")
     return number
 
 
