@@ -1,7 +1,5 @@
 """As `test_wild_parameters`, for the instructions that rearrange UB or unfold feature maps."""
 
-import contextlib
-
 import numpy as np
 import pytest
 
@@ -12,8 +10,7 @@ from tests.asc.instructions import test_image_loads as images
 from tests.asc.instructions import test_transposes as transposes
 from tests.asc.instructions import test_vector_indexed as indexed
 from tests.asc.instructions.test_load_data import INTO_A, INTO_B
-from tests.asc.test_wild_parameters import WILD
-from tests.support.kernels import run_cases
+from tests.support.kernels import at_lax_levels, run_wild
 
 P, DST = asc.TPosition, indexed.DST
 IN_UB = {"nbytes": 32768, "prepare": indexed.block_offsets}
@@ -45,17 +42,10 @@ BODIES = {
 }
 
 
-@pytest.mark.filterwarnings("ignore::ascgpu.KernelWarning")
-@pytest.mark.parametrize("check", ["off", "warn"])
+@at_lax_levels
 @pytest.mark.parametrize("name", BODIES)
 @pytest.mark.parametrize("backend", ["numpy", pytest.param("native", marks=pytest.mark.slow)], indirect=True)
 def test_only_kernel_errors_come_out(backend, name, check):
     body, usual, chip, options = BODIES[name]
-    rng, finished = np.random.default_rng(0), 0
-    with ascgpu.configure(check=check, chip=chip):
-        for _ in range(20):
-            case = np.where(rng.random(len(usual)) < 1.5 / len(usual), rng.choice(WILD, len(usual)), usual)
-            with contextlib.suppress(ascgpu.KernelError):
-                run_cases(body, np.float32 if name == "fixpipe" else np.float16, [case], **options)
-                finished += 1
-    assert finished
+    with ascgpu.configure(chip=chip):
+        run_wild(body, np.float32 if name == "fixpipe" else np.float16, usual, 20, check, **options)

@@ -3,12 +3,9 @@
 The interpreter has NumPy check every access, so one that slips past the bounds pass raises another error.
 """
 
-import contextlib
-
 import numpy as np
 import pytest
 
-import ascgpu
 from ascgpu import asc
 from tests.asc.instructions import test_copy_layouts as layouts
 from tests.asc.instructions import test_data_copy as copies
@@ -16,9 +13,8 @@ from tests.asc.instructions import test_load_data as loads
 from tests.asc.instructions import test_vector as vector
 from tests.asc.instructions import test_vector_moves as moves
 from tests.asc.reg import test_loads_and_stores as registers
-from tests.support.kernels import run_cases
+from tests.support.kernels import at_lax_levels, run_wild
 
-WILD = [-1, 0, 1, 2, 7, 255, 256, 4095, 65535, 2**20, 2**31 - 1, -(2**31), 2**32, 2**40, 2**62, -(2**63)]
 CUBE = {"at": (asc.TPosition.B2, asc.TPosition.A1)}
 BODIES = {
     "pieces": (copies.by_pieces, (0, 0, 0, 2, 2, 1, 1), {}),
@@ -39,16 +35,8 @@ BODIES = {
 }
 
 
-@pytest.mark.filterwarnings("ignore::ascgpu.KernelWarning")
-@pytest.mark.parametrize("check", ["off", "warn"])
+@at_lax_levels
 @pytest.mark.parametrize("name", BODIES)
 def test_only_kernel_errors_come_out(interpreted, name, check):
     body, usual, options = BODIES[name]
-    rng, finished = np.random.default_rng(0), 0
-    with ascgpu.configure(check=check):
-        for _ in range(60):
-            case = np.where(rng.random(len(usual)) < 1.5 / len(usual), rng.choice(WILD, len(usual)), usual)
-            with contextlib.suppress(ascgpu.KernelError):
-                run_cases(body, np.int16, [case], **options)
-                finished += 1
-    assert finished
+    run_wild(body, np.int16, usual, 60, check, **options)

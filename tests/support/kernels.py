@@ -1,5 +1,6 @@
 """Running pieces of kernels."""
 
+import contextlib
 import importlib.util
 import itertools
 import re
@@ -17,6 +18,7 @@ from ascgpu.asc.tensors import Tensor
 
 IMAGE = 8192
 """Bytes of UB, and of GM, that each case has."""
+WILD = [-1, 0, 1, 2, 7, 255, 256, 4095, 65535, 2**20, 2**31 - 1, -(2**31), 2**32, 2**40, 2**62, -(2**63)]
 _module_numbers = itertools.count()
 
 
@@ -128,3 +130,30 @@ def fault(body, case, kind, message="", dtype=np.float32, **options):
         run_cases(body, dtype, [case], **options)
     assert caught.value.kind == kind
     return caught.value
+
+
+def at_lax_levels(test):
+    """Runs a test with each `check` at which a kernel goes on after a mistake."""
+    test = pytest.mark.parametrize("check", ["off", "warn"])(test)
+    return pytest.mark.filterwarnings("ignore::ascgpu.KernelWarning")(test)
+
+
+def only_kernel_errors(attempt, turns, check):
+    """Each `attempt(rng, turn)` must finish or raise a `KernelError`, and some must finish."""
+    rng, finished = np.random.default_rng(0), 0
+    with ascgpu.configure(check=check):
+        for turn in range(turns):
+            with contextlib.suppress(ascgpu.KernelError):
+                attempt(rng, turn)
+                finished += 1
+    assert finished
+
+
+def run_wild(body, dtype, usual, turns, check, leading=lambda turn: (), **options):
+    """Run the `usual` case with a few of its numbers made wild. Those of `leading` go first, unchanged."""
+
+    def attempt(rng, turn):
+        case = np.where(rng.random(len(usual)) < 1.5 / len(usual), rng.choice(WILD, len(usual)), usual)
+        run_cases(body, dtype, [(*leading(turn), *case)], **options)
+
+    only_kernel_errors(attempt, turns, check)

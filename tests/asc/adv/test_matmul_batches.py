@@ -1,14 +1,11 @@
-import contextlib
-
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-import ascgpu
 from ascgpu import asc
 from ascgpu.asc.lib import host
 from tests.support.backends import wide
-from tests.support.kernels import back_door, ub_tensor
+from tests.support.kernels import at_lax_levels, back_door, only_kernel_errors, ub_tensor
 from tests.support.matmuls import (
     FLOAT,
     ND,
@@ -152,25 +149,15 @@ def test_faults(interpreted):
     assert_fault(None, "needs the format ND", one_batch, small, 1, 1, 0, types=types_for(BSNGD, BSNGD, NZ))
 
 
-@pytest.mark.filterwarnings("ignore::ascgpu.KernelWarning")
-@pytest.mark.parametrize("check", ["off", "warn"])
+@at_lax_levels
 def test_wild_numbers_give_only_kernel_errors(interpreted, check):
-    rng, wild, finished = np.random.default_rng(0), [-(2**31), -1, 0, 2, 65536, 2**31 - 1], 0
+    wild = [-(2**31), -1, 0, 2, 65536, 2**31 - 1]
     a, b, c = numbers(2, 1, 2, M, K), numbers(2, 1, 2, N, K), blank(2, 1, 2, M, N)
     options = {"extra": blank(4 * N), "types": types_for(BSNGD, SBNGD), "config": N_BATCH}
-    with ascgpu.configure(check=check):
-        for _ in range(60):
-            tiling = tiling_of(a.shape, b.shape, c.shape)
-            setattr(tiling, str(rng.choice(tiling.fields[-16:])), int(rng.choice(wild)))
-            with contextlib.suppress(ascgpu.KernelError):
-                run(
-                    every_batch,
-                    a,
-                    b,
-                    c,
-                    tiling,
-                    *np.where(rng.random(3) < 0.2, rng.choice(wild, 3), 2),
-                    **options,
-                )
-                finished += 1
-    assert finished
+
+    def attempt(rng, turn):
+        tiling = tiling_of(a.shape, b.shape, c.shape)
+        setattr(tiling, str(rng.choice(tiling.fields[-16:])), int(rng.choice(wild)))
+        run(every_batch, a, b, c, tiling, *np.where(rng.random(3) < 0.2, rng.choice(wild, 3), 2), **options)
+
+    only_kernel_errors(attempt, 60, check)

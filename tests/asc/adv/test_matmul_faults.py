@@ -1,12 +1,10 @@
-import contextlib
-
 import numpy as np
 import pytest
 
 import ascgpu
 from ascgpu import asc
 from tests.asc.adv.test_matmul import TURNABLE, UB_IN, flipped_steps, in_slabs, part, rounded
-from tests.support.kernels import ub_tensor
+from tests.support.kernels import at_lax_levels, only_kernel_errors, ub_tensor
 from tests.support.matmuls import (
     FLOAT,
     HALF,
@@ -75,47 +73,28 @@ def test_what_does_not_compile(interpreted):
         assert_fault(None, message, whole, **options)
 
 
-@pytest.mark.filterwarnings("ignore::ascgpu.KernelWarning")
-@pytest.mark.parametrize("check", ["off", "warn"])
+@at_lax_levels
 def test_wild_numbers_give_only_kernel_errors(interpreted, check):
-    rng, a, finished = np.random.default_rng(0), numbers(32, 32), 0
+    a = numbers(32, 32)
     wild = [-(2**31), -7, -1, 0, 1, 17, 255, 2048, 4096, 65536, 2**31 - 1]
     names = asc.adv.TCubeTiling.fields[1:11]
-    with ascgpu.configure(check=check):
-        for turn in range(120):
-            tiling = tiling_for(
-                32, 32, 32, **{str(rng.choice(names)): int(rng.choice(wild)) for _ in range(2)}
+
+    def attempt(rng, turn):
+        tiling = tiling_for(32, 32, 32, **{str(rng.choice(names)): int(rng.choice(wild)) for _ in range(2)})
+        if turn % 2:
+            run(part, a, a, blank(32, 32), tiling, 0, 1, -1, -1, -1, 1, 1, extra=blank(32), types=TURNABLE)
+        else:
+            run(
+                flipped_steps,
+                a,
+                a,
+                blank(32, 32),
+                tiling,
+                0,
+                types=(HALF, kind(form=NZ), kind(asc.float, NZ)),
             )
-            with contextlib.suppress(ascgpu.KernelError):
-                if turn % 2:
-                    run(
-                        part,
-                        a,
-                        a,
-                        blank(32, 32),
-                        tiling,
-                        0,
-                        1,
-                        -1,
-                        -1,
-                        -1,
-                        1,
-                        1,
-                        extra=blank(32),
-                        types=TURNABLE,
-                    )
-                else:
-                    run(
-                        flipped_steps,
-                        a,
-                        a,
-                        blank(32, 32),
-                        tiling,
-                        0,
-                        types=(HALF, kind(form=NZ), kind(asc.float, NZ)),
-                    )
-                finished += 1
-    assert finished
+
+    only_kernel_errors(attempt, 120, check)
 
 
 @pytest.mark.parametrize("check", ["on", "off"])

@@ -1,13 +1,9 @@
-import contextlib
-
 import numpy as np
 import pytest
 
-import ascgpu
 from ascgpu import asc
 from ascgpu.testing import assert_close
-from tests.asc.test_wild_parameters import WILD
-from tests.support.kernels import assert_same_bits, fault, run_cases
+from tests.support.kernels import assert_same_bits, at_lax_levels, fault, run_cases, run_wild
 
 NBYTES = 64 * 1024
 DST, SUM, MAX, GAMMA = 6144, 12288, 13312, 14336
@@ -191,19 +187,11 @@ def test_rmsnorm_faults(interpreted, body, case, kind, message):
     fault(body, case, kind, message, nbytes=NBYTES)
 
 
-@pytest.mark.filterwarnings("ignore::ascgpu.KernelWarning")
-@pytest.mark.parametrize("check", ["off", "warn"])
+@at_lax_levels
 @pytest.mark.parametrize(
     ("body", "usual"),
     [(softmax_of(asc.float, nz=True), (0, 4, 32, 30)), (normalise, (DST, 2, 2, 32, 30, 30))],
     ids=["softmax", "rmsnorm"],
 )
 def test_wild_shapes_give_only_kernel_errors(interpreted, body, usual, check):
-    rng, finished = np.random.default_rng(0), 0
-    with ascgpu.configure(check=check):
-        for _ in range(60):
-            case = np.where(rng.random(len(usual)) < 1.5 / len(usual), rng.choice(WILD, len(usual)), usual)
-            with contextlib.suppress(ascgpu.KernelError):
-                run_cases(body, np.float16, [case], nbytes=NBYTES)
-                finished += 1
-    assert finished
+    run_wild(body, np.float16, usual, 60, check, nbytes=NBYTES)

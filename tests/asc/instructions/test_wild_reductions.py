@@ -1,17 +1,13 @@
 """Reductions and sorts leave their scratch memory unchecked, having made sure of its size themselves."""
 
-import contextlib
-
 import numpy as np
 import pytest
 
-import ascgpu
 from ascgpu import asc
 from tests.asc.instructions import test_sorting as sorting
 from tests.asc.instructions import test_total_reduce as totals
 from tests.asc.instructions import test_vector_reduce as vectors
-from tests.asc.test_wild_parameters import WILD
-from tests.support.kernels import run_cases
+from tests.support.kernels import at_lax_levels, run_wild
 
 
 @asc.jit
@@ -31,15 +27,8 @@ BODIES = {
 }
 
 
-@pytest.mark.filterwarnings("ignore::ascgpu.KernelWarning")
-@pytest.mark.parametrize("check", ["off", "warn"])
+@at_lax_levels
 @pytest.mark.parametrize("name", BODIES)
 def test_only_kernel_errors_come_out(interpreted, name, check):
-    (body, usual), rng, finished = BODIES[name], np.random.default_rng(0), 0
-    with ascgpu.configure(check=check):
-        for _ in range(40):
-            case = np.where(rng.random(len(usual)) < 1.5 / len(usual), rng.choice(WILD, len(usual)), usual)
-            with contextlib.suppress(ascgpu.KernelError):
-                run_cases(body, np.float32, [case], nbytes=sorting.NBYTES)
-                finished += 1
-    assert finished
+    body, usual = BODIES[name]
+    run_wild(body, np.float32, usual, 40, check, nbytes=sorting.NBYTES)
