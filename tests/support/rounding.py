@@ -9,6 +9,16 @@ import numpy as np
 from ascgpu import dtypes
 from ascgpu.formulas.rounding import Rounding
 
+ROUNDINGS = {
+    "NONE": Rounding.NEAREST_EVEN,
+    "RINT": Rounding.NEAREST_EVEN,
+    "FLOOR": Rounding.FLOOR,
+    "CEIL": Rounding.CEIL,
+    "ROUND": Rounding.HALF_AWAY,
+    "TRUNC": Rounding.TRUNCATE,
+    "ODD": Rounding.ODD,
+}
+"""By the name of a `RoundMode`, without its `CAST_`."""
 _TO_INTEGER = {
     Rounding.NEAREST_EVEN: round,
     Rounding.FLOOR: math.floor,
@@ -19,16 +29,26 @@ _TO_INTEGER = {
 }
 
 
+def integral(number, rounding):
+    """A float as a whole one of the same sign."""
+    return math.copysign(_TO_INTEGER[rounding](Fraction(number)), number) if math.isfinite(number) else number
+
+
+def to_integer(number, limits, rounding, saturate):
+    low, high = limits
+    if not math.isfinite(number):
+        return 0 if math.isnan(number) else high if number > 0 else low
+    whole = _TO_INTEGER[rounding](Fraction(number))
+    return min(max(whole, low), high) if saturate else (whole - low) % (high - low + 1) + low
+
+
 def exactly_rounded(number, dtype, rounding, saturate):
     """A Python number as `dtype` holds it, by rational arithmetic."""
     if dtype.is_integer:
-        low, high = dtype.limits
-        if not math.isfinite(number):
-            return 0 if math.isnan(number) else high if number > 0 else low
-        whole = _TO_INTEGER[rounding](Fraction(number))
-        return min(max(whole, low), high) if saturate else (whole - low) % (1 << dtype.bits) + low
-    info, largest = ml_dtypes.finfo(dtype.numpy), dtype.largest
-    if saturate and dtype.size == 2:
+        return to_integer(number, dtype.limits, rounding, saturate)
+    info = ml_dtypes.finfo(dtype.numpy)
+    largest = float(info.max)
+    if saturate and dtype.size <= 2:
         number = 0.0 if math.isnan(number) else min(max(number, -largest), largest)
     if number == 0 or not math.isfinite(number):
         return float(number)

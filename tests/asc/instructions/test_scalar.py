@@ -1,20 +1,13 @@
-import math
-
 import numpy as np
 import pytest
 
 import ascgpu
 from ascgpu import asc
 from tests.support.kernels import assert_same_bits
+from tests.support.rounding import ROUNDINGS, rounded_array
 
 MODES = asc.RoundMode
-TO_INT32 = {
-    MODES.CAST_RINT: round,
-    MODES.CAST_FLOOR: math.floor,
-    MODES.CAST_CEIL: math.ceil,
-    MODES.CAST_ROUND: lambda x: math.copysign(math.floor(abs(x) + 0.5), x),
-}
-MODES_TO_INT32 = tuple(TO_INT32)
+TO_INT32 = ("RINT", "FLOOR", "CEIL", "ROUND")
 
 
 @asc.jit
@@ -38,17 +31,6 @@ def counts_of(word):
     return [*map(text.count, "01"), *map(text[::-1].find, "01"), 64 - word.bit_length(), after_sign]
 
 
-def as_int32(x, rounding):
-    return 0 if math.isnan(x) else rounding(min(max(x, -(2.0**31)), 2.0**31 - 1))
-
-
-def to_odd_half(x):
-    nearest = np.float16(x)
-    if np.float32(nearest) == x or np.isnan(x) or nearest.view(np.uint16) & 1:
-        return nearest
-    return np.nextafter(nearest, np.float16(np.inf if x > np.float32(nearest) else -np.inf))
-
-
 def test_against_text_and_plain_arithmetic(backend):
     rng = np.random.default_rng(0)
     random = rng.integers(0, 2**64, 20, np.uint64) >> rng.integers(0, 64, 20, np.uint64)
@@ -62,11 +44,14 @@ def test_against_text_and_plain_arithmetic(backend):
         np.zeros((48, 4), np.int32),
         np.zeros(48, np.float16),
     )
-    each_helper[1](words, floats, counts, integers, halves, 48, MODES_TO_INT32)
+    each_helper[1](
+        words, floats, counts, integers, halves, 48, tuple(MODES[f"CAST_{name}"] for name in TO_INT32)
+    )
     assert counts.tolist() == [counts_of(word) for word in words.tolist()]
-    assert integers.tolist() == [[as_int32(x, each) for each in TO_INT32.values()] for x in floats.tolist()]
-    with np.errstate(all="ignore"):
-        assert_same_bits(halves, np.array([to_odd_half(x) for x in floats], np.float16))
+    assert integers.T.tolist() == [
+        rounded_array(floats, asc.int32, ROUNDINGS[name]).tolist() for name in TO_INT32
+    ]
+    assert_same_bits(halves, rounded_array(floats, asc.half, ROUNDINGS["ODD"]))
 
 
 def test_literals_and_faults(interpreted):

@@ -18,17 +18,8 @@ from tests.support.elementwise import (
     random_mask,
 )
 from tests.support.kernels import assert_same_bits, check_cases, draw, fault, run_cases
-from tests.support.rounding import Rounding, rounded_array
+from tests.support.rounding import ROUNDINGS, integral, rounded_array
 
-MODES = {
-    "NONE": Rounding.NEAREST_EVEN,
-    "RINT": Rounding.NEAREST_EVEN,
-    "FLOOR": Rounding.FLOOR,
-    "CEIL": Rounding.CEIL,
-    "ROUND": Rounding.HALF_AWAY,
-    "TRUNC": Rounding.TRUNCATE,
-    "ODD": Rounding.ODD,
-}
 FIVE = "RINT FLOOR CEIL ROUND TRUNC"
 CASTS = {
     "int8": {"NONE": "float16 int16 int32"},
@@ -52,14 +43,11 @@ def mode_named(name):
 
 
 def whole(x, rounding):
-    wide = x.astype(np.float64)
-    small = np.abs(wide) < 2**40
-    rounded = rounded_array(np.where(small, wide, 0), asc.int64, rounding)
-    return np.where(small, np.copysign(rounded, wide), wide).astype(x.dtype)
+    return np.array([integral(each, rounding) for each in x.astype(np.float64).tolist()]).astype(x.dtype)
 
 
 def converted(old, x, mode):
-    rounding = MODES[mode.name.removeprefix("CAST_")]
+    rounding = ROUNDINGS[mode.name.removeprefix("CAST_")]
     return whole(x, rounding) if x.dtype == old.dtype else rounded_array(x, dtypes.of(old.dtype), rounding)
 
 

@@ -2,17 +2,16 @@
 
 import math
 from bisect import bisect_right
-from fractions import Fraction
 from functools import cache
 
-import ml_dtypes
 import numpy as np
 import pytest
 
-from ascgpu import asc
+from ascgpu import asc, dtypes
 from ascgpu.asc import reg
 from tests.asc.reg.harness import FLOATS, Case, check, lanewise, numpy_type, refusal
 from tests.support.kernels import check_cases, fault
+from tests.support.rounding import ROUNDINGS, exactly_rounded, integral, to_integer
 
 MODES = ["RINT", "FLOOR", "CEIL", "ROUND", "TRUNC"]
 SLOTS = ["ZERO", "ONE", "TWO", "THREE"]
@@ -34,15 +33,6 @@ TARGETS = {
 }
 ALWAYS_SATURATED = [("int16", "uint32"), ("float16", "int32")]
 BY_TRAIT = "set_ctrl_spr(0, start_bit=60, end_bit=60)"
-
-
-def whole(x, mode):
-    """A fraction as an integer."""
-    if mode == "ODD":
-        return math.floor(x) | (x != math.floor(x))
-    if mode == "ROUND":
-        return math.floor(abs(x) + Fraction(1, 2)) * (-1 if x < 0 else 1)
-    return {"RINT": round, "FLOOR": math.floor, "CEIL": math.ceil, "TRUNC": math.trunc}[mode](x)
 
 
 @cache
@@ -79,30 +69,6 @@ def to_hifloat8(x, source, mode, saturate):
     return (code - (saturate and code == 0x6F)) | (0x80 * (x < 0 and code > 0))
 
 
-def to_integer(x, target, mode, saturate):
-    low, high = (-8, 7) if target == "int4x2" else (np.iinfo(target).min, np.iinfo(target).max)
-    if not math.isfinite(x):
-        return 0 if x != x else high if x > 0 else low
-    number = whole(Fraction(x), mode)
-    return min(max(number, low), high) if saturate else (number - low) % (high - low + 1) + low
-
-
-def to_float(x, target, mode, saturate):
-    info = ml_dtypes.finfo(numpy_type(target))
-    largest = float(info.max)
-    if saturate and not abs(x) <= largest:
-        return 0.0 if x != x else math.copysign(largest, x)
-    if x == 0 or not math.isfinite(x):
-        return x
-    exponent = abs(x).bit_length() - 1 if isinstance(x, int) else math.frexp(x)[1] - 1
-    unit = Fraction(2) ** (max(exponent, info.minexp) - info.nmant)
-    magnitude = float(abs(whole(x / unit if isinstance(x, int) else Fraction(x) / unit, mode) * unit))
-    if magnitude > largest:
-        inward = mode in ("TRUNC", "ODD", "FLOOR" if x > 0 else "CEIL")
-        magnitude = largest if inward else math.inf
-    return math.copysign(magnitude, x)
-
-
 def numbers_in(register, name):
     """One list for each element, which has two numbers in int4x2."""
     if name == "int4x2":
@@ -118,9 +84,10 @@ def converted(x, source, target, mode, saturate):
     if target == "hifloat8":
         return to_hifloat8(x, source, mode, saturate)
     if "int" in target:
-        return to_integer(x, target, mode, saturate or (source, target) in ALWAYS_SATURATED)
+        limits = (-8, 7) if target == "int4x2" else dtypes.of(target).limits
+        return to_integer(x, limits, ROUNDINGS[mode], saturate or (source, target) in ALWAYS_SATURATED)
     has_choice = target != "float32" and source != "hifloat8" and (source, target) != ("float16", "bfloat16")
-    return to_float(x, target, mode, saturate and has_choice)
+    return exactly_rounded(x, dtypes.of(target), ROUNDINGS[mode], saturate and has_choice)
 
 
 def expect(r, x, source, target, mode, saturate, slot):
@@ -194,9 +161,6 @@ def others():
         power = np.exp((x - y).astype(np.float64)).astype(np.float32)
         r.d[:] = np.where(r.active[slot::step] & ~(power < 2.0**-126), power, 0)
 
-    def rounded(x, mode):
-        return math.copysign(whole(Fraction(x), mode), x) if math.isfinite(x) else x
-
     for dtype, slot in (("float16", 1), ("float16", 0), ("float32", 0), ("float16", 1), ("float16", 1)):
         code = f"exp_sub(d, x, y, m, layout=RegLayout.{SLOTS[slot]})"
         yield Case(code, lambda r, slot=slot: exp_sub(r, slot), x=dtype, y=dtype, d="float32", ulps=4)
@@ -212,7 +176,9 @@ def others():
     for mode in MODES:
         for dtype in (*FLOATS, "bfloat16"):
             code = f"truncate(d, d, m, round_mode=RoundMode.CAST_{mode})"
-            yield lanewise(code, lambda r, mode=mode: [rounded(float(x), mode) for x in r.d], d=dtype)
+            yield lanewise(
+                code, lambda r, mode=mode: [integral(float(x), ROUNDINGS[mode]) for x in r.d], d=dtype
+            )
 
 
 @pytest.mark.parametrize("table", [conversions, others])
