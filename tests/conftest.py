@@ -135,6 +135,12 @@ def interpreted():
         yield
 
 
+@pytest.fixture
+def fully_checked():
+    with ascgpu.configure(check="full"):
+        yield
+
+
 def _with_device_set():
     acl.aclrtSetDevice(0)
     yield
@@ -143,6 +149,11 @@ def _with_device_set():
 
 @pytest.fixture
 def device(backend):
+    yield from _with_device_set()
+
+
+@pytest.fixture
+def interpreted_device(interpreted):
     yield from _with_device_set()
 
 

@@ -17,10 +17,8 @@ from tests.support.acl_calls import PATIENCE, download, fails, held, on_another_
 
 
 @pytest.fixture
-def context(interpreted):
-    acl.aclrtSetDevice(0)
-    yield acl.aclrtGetCurrentContext()
-    acl.aclrtResetDeviceForce(0)
+def context(interpreted_device):
+    return acl.aclrtGetCurrentContext()
 
 
 def passes_in_a_child(check):

@@ -6,19 +6,9 @@ import pytest
 import ascgpu
 from ascgpu import acl, asc
 from ascgpu.memory.ranges import MAX_RANGES, Ranges
-from ascgpu.memory.space import GLOBAL_MEMORY
-from tests.support.acl_calls import tensor, upload
+from tests.support.acl_calls import tensor, unwritten, upload
 
-
-@pytest.fixture(autouse=True)
-def _device(interpreted):
-    acl.aclrtSetDevice(0)
-    yield
-    acl.aclrtResetDeviceForce(0)
-
-
-def unwritten(address):
-    return list(GLOBAL_MEMORY.find(address).allocation.unwritten)
+pytestmark = pytest.mark.usefixtures("interpreted_device")
 
 
 def test_ranges_agree_with_a_set():

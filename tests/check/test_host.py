@@ -25,10 +25,8 @@ leaks_are_errors = pytest.mark.filterwarnings("error:device-leak")
 
 
 @pytest.fixture
-def streams(interpreted):
-    acl.aclrtSetDevice(0)
-    yield acl.aclrtCreateStream(), acl.aclrtCreateStream()
-    acl.aclrtResetDeviceForce(0)
+def streams(interpreted_device):
+    return acl.aclrtCreateStream(), acl.aclrtCreateStream()
 
 
 @contextmanager

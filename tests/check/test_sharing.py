@@ -11,6 +11,8 @@ from ascgpu import acl, asc
 from ascgpu.asc.instruments import sharing
 from tests.support.kernels import load_module
 
+pytestmark = pytest.mark.usefixtures("fully_checked")
+
 PREAMBLE = """
 E, P, T, C = asc.HardEvent, asc.PipeID, asc.TPosition, asc.CacheLine
 set_flag, wait_flag = asc.cross_core_set_flag, asc.cross_core_wait_flag
@@ -189,12 +191,6 @@ CASES = {
 }
 
 
-@pytest.fixture(autouse=True)
-def _full():
-    with ascgpu.configure(check="full"):
-        yield
-
-
 def build(directory, body, kernel_type="AIV_ONLY"):
     source = PREAMBLE.format(kernel_type=kernel_type) + textwrap.indent(body, "    ")
     return load_module(directory, source).kernel
@@ -298,18 +294,14 @@ def test_lines_are_counted_from_the_start_of_an_array(tmp_path, interpreted):
         assert fault(kernel, 14, 2, x=array[start:]).kind == LINE
 
 
-def test_a_loaded_address_may_lead_to_an_argument(tmp_path, interpreted):
+def test_a_loaded_address_may_lead_to_an_argument(tmp_path, interpreted_device):
     body = "z = asc.GlobalTensor(asc.GlobalAddress(x.get_value(0), y.dtype))\n"
     kernel = build(tmp_path, body + "get(y[8 * i :]); put(z[8 * i + n :])")
-    acl.aclrtSetDevice(0)
-    try:
-        address = acl.aclrtMalloc(256, acl.ACL_MEM_MALLOC_HUGE_FIRST)
-        acl.aclrtMemset(address, 256, 0, 256)
-        arrays = {"x": np.array([address]), "y": asc.GlobalAddress(address, np.int32)}
-        launch(kernel, 0, **arrays)
-        assert "behind a loaded address" in fault(kernel, 8, **arrays).message
-    finally:
-        acl.aclrtResetDeviceForce(0)
+    address = acl.aclrtMalloc(256, acl.ACL_MEM_MALLOC_HUGE_FIRST)
+    acl.aclrtMemset(address, 256, 0, 256)
+    arrays = {"x": np.array([address]), "y": asc.GlobalAddress(address, np.int32)}
+    launch(kernel, 0, **arrays)
+    assert "behind a loaded address" in fault(kernel, 8, **arrays).message
 
 
 MATMUL = """

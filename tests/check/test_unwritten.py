@@ -8,8 +8,10 @@ import pytest
 
 import ascgpu
 from ascgpu import acl, asc
-from ascgpu.memory.space import GLOBAL_MEMORY
+from tests.support.acl_calls import unwritten
 from tests.support.kernels import load_module
+
+pytestmark = pytest.mark.usefixtures("fully_checked")
 
 PREAMBLE = """
 T, reg, LT = asc.TPosition, asc.reg, asc.CMPMODE.LT
@@ -153,12 +155,6 @@ ELSEWHERE = {"register index": "reg.gather", "workspace's padding": "data_copy(w
 """Where the line at fault is not the last, nor that in `put`."""
 
 
-@pytest.fixture(autouse=True)
-def _full():
-    with ascgpu.configure(check="full"):
-        yield
-
-
 def build(directory, *bodies):
     """A launcher of a kernel that runs one of the bodies."""
     cases = (f"if case == {at}:\n{textwrap.indent(body, '    ')}\n" for at, body in enumerate(bodies))
@@ -239,17 +235,6 @@ def allocate(elements, written=0):
     return asc.GlobalAddress(address, np.float32)
 
 
-def unwritten(pointer):
-    return list(GLOBAL_MEMORY.find(pointer.offset).allocation.unwritten)
-
-
-@pytest.fixture
-def interpreted_device(interpreted):
-    acl.aclrtSetDevice(0)
-    yield
-    acl.aclrtResetDeviceForce(0)
-
-
 COPY = "asc.data_copy(a, x, 64); put(y, a, n)"
 ADD_TO = (
     "asc.duplicate(a, 1.0, 8); asc.set_atomic_add(a.dtype); asc.data_copy(y, a, 8); asc.set_atomic_none()"
@@ -266,15 +251,15 @@ def test_device_memory(device, tmp_path):
 
     launch(case=1, blocks=2, y=allocate(8, written=8))
     error = fault(launch, case=1, blocks=2, y=(partly := allocate(8, written=6)))
-    assert (error.core, "bytes 24..31 of `y`" in error.message, unwritten(partly)) == (0, True, [])
+    assert (error.core, "bytes 24..31 of `y`" in error.message, unwritten(partly.offset)) == (0, True, [])
 
     with pytest.warns(ascgpu.KernelWarning, match="bytes 384..395 of `y`") as caught:
         launch(99 // 4, 2, blocks=4, y=(output := allocate(99)))
     assert (caught[0].message.kind, caught[0].message.location.function) == ("output-unwritten", "put")
-    assert unwritten(output) == [(384, 396)]
+    assert unwritten(output.offset) == [(384, 396)]
     launch(99 // 4, 2, blocks=4, y=allocate(99, written=99))
     launch(25, 2, blocks=4, y=(output := allocate(100)))
-    assert unwritten(output) == []
+    assert unwritten(output.offset) == []
 
 
 @pytest.mark.parametrize(
@@ -297,7 +282,7 @@ def test_padding_and_workspaces_are_no_unwritten_outputs(interpreted_device, tmp
 
 def test_a_block_may_end_in_padding_that_the_caller_allocated_and_left_alone(interpreted_device, tmp_path):
     launch = build(tmp_path, "asc.data_copy(a, x, 16); asc.abs(a, a, 16); asc.data_copy(y, a, 16)")
-    assert unwritten(launch(x=allocate(16, written=13), y=allocate(16))) == [(52, 64)]
+    assert unwritten(launch(x=allocate(16, written=13), y=allocate(16)).offset) == [(52, 64)]
     fault(launch, x=allocate(16, written=13), y=allocate(16, written=16))
     fault(launch, x=allocate(16, written=8), y=allocate(16))
 
@@ -313,7 +298,7 @@ def test_a_kernel_writes_through_a_list(interpreted, tmp_path):
 def test_a_tensor_ends_at_the_next_in_its_allocation(interpreted_device, tmp_path):
     both = allocate(64)
     build(tmp_path, SHARES)(32, y=both, w=both + 32)
-    assert unwritten(both) == [(128, 256)]
+    assert unwritten(both.offset) == [(128, 256)]
 
 
 def test_what_one_launch_leaves_undefined_is_so_for_the_next(interpreted_device, tmp_path):
@@ -335,7 +320,7 @@ def test_memory_behind_a_loaded_address(interpreted_device, tmp_path):
     source, target = allocate(8, written=5), allocate(8)
     addresses = np.array([source.offset, target.offset], np.int64)
     launch(5, w=addresses)
-    assert unwritten(target) == [(20, 32)]
+    assert unwritten(target.offset) == [(20, 32)]
     assert "bytes 20..23 of the memory behind" in fault(launch, 6, w=addresses).message
 
 

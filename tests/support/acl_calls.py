@@ -11,6 +11,7 @@ import pytest
 
 import ascgpu
 from ascgpu import acl, asc
+from ascgpu.memory.space import GLOBAL_MEMORY
 
 PATIENCE = 30
 """Seconds after which a test gives up on another thread."""
@@ -20,6 +21,10 @@ def fails(code, message, function, *arguments):
     with pytest.raises(ascgpu.AclError, match=re.escape(message)) as caught:
         function(*arguments)
     assert caught.value.code == code
+
+
+def unwritten(address):
+    return list(GLOBAL_MEMORY.find(address).allocation.unwritten)
 
 
 def upload(array):
