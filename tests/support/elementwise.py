@@ -27,6 +27,7 @@ class Row(NamedTuple):
 
 
 def places(repeat, active, block_stride, repeat_stride, per_block):
+    """Where one element of a repeat lies, or each of several."""
     active = np.array(active, int)
     return (repeat * repeat_stride + active // per_block * block_stride) * per_block + active % per_block
 
@@ -34,6 +35,13 @@ def places(repeat, active, block_stride, repeat_stride, per_block):
 def active_elements(way, low, high, per_repeat):
     """Way 1 has a length in `low`, and way 2 a bit mask."""
     return range(low) if way == 1 else [bit for bit in range(per_repeat) if (high << 64 | low) >> bit & 1]
+
+
+def walk(way, low, high, repeats, per_repeat, counter_way):
+    """The active elements of each repeat. In way 0 and in `counter_way`, `low` counts them all."""
+    if way in (0, counter_way):
+        return [range(min(per_repeat, low - first)) for first in range(0, low, per_repeat)]
+    return [active_elements(way, low, high, per_repeat)] * repeats
 
 
 def random_mask(pick, way, per_repeat):

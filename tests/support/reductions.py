@@ -4,6 +4,7 @@ import numpy as np
 
 import ascgpu
 from ascgpu.chips import CHIPS
+from tests.support.elementwise import places
 
 
 def arch():
@@ -32,8 +33,8 @@ def chip_sum(values):
 
 def first_extreme(values, active, sign):
     """The place of the first NaN, or else of the first highest (`sign` 1) or lowest active value."""
-    places = np.flatnonzero(active)
-    return places[(np.argmax if sign > 0 else np.argmin)(values[places])]
+    at = np.flatnonzero(active)
+    return at[(np.argmax if sign > 0 else np.argmin)(values[at])]
 
 
 COUNT, BITS, COUNTER = range(3)
@@ -50,10 +51,8 @@ def repeats_of(ub, start, way, low, high, repeats, block_stride, repeat_stride):
         word = (1 << low) - 1 if way == COUNT else high << 64 | low
         masks = [np.array([word >> int(each) & 1 for each in element], bool)] * (repeats if word else 0)
     for repeat, active in enumerate(masks):
-        places = (
-            repeat * repeat_stride + element // per_block * block_stride
-        ) * per_block + element % per_block
-        yield places, np.where(active, ub[start + places * active], ub.dtype.type(0)), active
+        at = places(repeat, element, block_stride, repeat_stride, per_block)
+        yield at, np.where(active, ub[start + at * active], ub.dtype.type(0)), active
 
 
 def draw_mask(pick, dtype, way):

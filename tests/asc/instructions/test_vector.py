@@ -4,6 +4,7 @@ import pytest
 
 import ascgpu
 from ascgpu import asc
+from tests.support.elementwise import active_elements, places
 from tests.support.kernels import assert_same_bits, check_cases, draw, fault, run_cases
 
 
@@ -40,18 +41,11 @@ def test_add_keeps_subnormals_zeros_and_infinities(backend, dtype):
         assert_same_bits(after[0, 512:768], before[0, :256] + before[0, 256:512])
 
 
-def places(start, repeat, active, block_stride, repeat_stride, per_block):
-    return [
-        start + (repeat * repeat_stride + each // per_block * block_stride) * per_block + each % per_block
-        for each in active
-    ]
-
-
 def add_in_repeats(ub, active, starts, repeats, strides):
     """Repeats run in order, and each reads before it writes."""
     for repeat in range(repeats):
         to, first, second = (
-            places(starts[side], repeat, active, strides[side], strides[3 + side], 32 // ub.itemsize)
+            starts[side] + places(repeat, active, strides[side], strides[3 + side], 32 // ub.itemsize)
             for side in range(3)
         )
         ub[to] = ub[first] + ub[second]
@@ -93,7 +87,7 @@ def test_add_in_repeats_of_leading_elements(backend, dtype):
 
 def test_add_in_repeats_under_a_bit_mask(backend):
     def reference(ub, gm, low, high, *case):
-        active = [bit for bit in range(128) if (high << 64 | low) >> bit & 1]
+        active = active_elements(2, low, high, 128)
         add_in_repeats(ub, active, case[:3], case[3], case[4:])
 
     def case(pick):
@@ -138,7 +132,7 @@ def test_duplicate(backend, dtype):
     def reference(ub, gm, value, count, mask, repeats, *strides):
         ub[:count] = value
         for repeat in range(repeats):
-            ub[places(512, repeat, range(mask), *strides, per_block)] = -value
+            ub[512 + places(repeat, range(mask), *strides, per_block)] = -value
 
     cases = draw(lambda pick: (pick(1, 9999), pick(0, 500), pick(0, 64), pick(0, 5), pick(1, 4), pick(0, 20)))
     check_cases(fill, reference, dtype, cases)

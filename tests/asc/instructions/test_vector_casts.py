@@ -11,11 +11,11 @@ from ascgpu.formulas import codes
 from tests.support.backends import wide
 from tests.support.elementwise import (
     Row,
-    active_elements,
     check_rows,
     part,
     places,
     random_mask,
+    walk,
 )
 from tests.support.kernels import assert_same_bits, check_cases, draw, fault, run_cases
 from tests.support.rounding import ROUNDINGS, integral, rounded_array
@@ -63,10 +63,6 @@ def test_every_pair_and_mode(backend, source):
     check_rows(asc.cast, [rows[0]._replace(repeats=source != "float64"), *rows[1:]])
 
 
-def place(repeat, element, block_stride, repeat_stride, per_block):
-    return places(repeat, [element], block_stride, repeat_stride, per_block)
-
-
 @pytest.mark.parametrize("dtype", [np.float16, ml_dtypes.bfloat16])
 def test_cast(backend, dtype):
     narrow = getattr(asc, np.dtype(dtype).name)
@@ -81,8 +77,8 @@ def test_cast(backend, dtype):
     def reference(ub, gm, count, mask, repeats, dst_block, src_block, dst_repeat, src_repeat):
         halves = ub[1024:].view(dtype)
         for repeat, element in product(range(repeats), range(mask)):
-            halves[place(repeat, element, dst_block, dst_repeat, 16)] = ub[
-                place(repeat, element, src_block, src_repeat, 8)
+            halves[places(repeat, element, dst_block, dst_repeat, 16)] = ub[
+                places(repeat, element, src_block, src_repeat, 8)
             ]
         halves[1024 : 1024 + count] = ub[:count]
         ub[:count] = halves[1024 : 1024 + count]
@@ -201,13 +197,6 @@ def cast_in_a_way(dst, src, mode, way, low, high, repeats, strides):
         asc.set_mask_norm()
 
 
-def walk(way, low, high, repeats, per_repeat=128):
-    """The active elements of each repeat."""
-    if way in (1, 2):
-        return [active_elements(way, low, high, per_repeat)] * repeats
-    return [range(min(per_repeat, low - first)) for first in range(0, low, per_repeat)]
-
-
 def nibble_kernel(source, target, mode):
     @asc.jit
     def body(ub, gm, way, low, high, repeats, *strides):
@@ -241,7 +230,7 @@ def test_int4x2_counts_numbers(backend, wide, mode, packs):
 
     def reference(ub, gm, way, low, high, repeats, *strides):
         numbers, bytes_ = part(ub, packs, wide), part(ub, not packs, asc.uint8)
-        for repeat, active in enumerate(walk(way, low, high, repeats)):
+        for repeat, active in enumerate(walk(way, low, high, repeats, 128, counter_way=3)):
             at = places(repeat, active, *strides[packs::2], 16)
             nibble = places(repeat, active, *strides[not packs :: 2], 64)
             if packs:
@@ -368,7 +357,7 @@ def test_cast_deq_fills_half_of_each_block(backend, dtype, by_table, half_block)
         if by_table:
             words = zip(scale_bits.tolist(), OFFSETS, strict=True)
             part(ub, 2, asc.uint64)[:16] = [a | b % 512 << 37 | signed << 46 for a, b in words]
-        for repeat, active in enumerate(walk(way, low, high, repeats)):
+        for repeat, active in enumerate(walk(way, low, high, repeats, 128, counter_way=3)):
             to, lane = places(repeat, active, *strides[::2], 16), np.array(active) % 16 if by_table else 7
             x = part(ub, 1, asc.int16)[places(repeat, active, *strides[1::2], 16)]
             scaled = np.clip(np.rint(x * (scale_bits >> 13 << 13).view(np.float32)[lane]), -256, 255)

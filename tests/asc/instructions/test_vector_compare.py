@@ -6,7 +6,7 @@ import pytest
 import ascgpu
 from ascgpu import asc, dtypes
 from tests.support.backends import wide
-from tests.support.elementwise import PART, active_elements, part, places, random_mask
+from tests.support.elementwise import PART, active_elements, part, places, random_mask, walk
 from tests.support.kernels import check_cases, draw, fault, run_cases
 
 RELATIONS = [operator.lt, operator.gt, operator.eq, operator.le, operator.ge, operator.ne]
@@ -155,9 +155,7 @@ def test_select(backend, dtype, mode):
         if way == 3 and mode != SAME_BITS:
             held = np.array([BITS], np.uint32) if mode == TENSORS else np.array([7], dtype.numpy)
             ub[SPARE:][: held.nbytes] = held.view(np.uint8)
-        rows = [active_elements(way, low, high, per_repeat)] * repeats
-        if way in (0, 4):
-            rows = [range(min(per_repeat, low - first)) for first in range(0, low, per_repeat)]
+        rows = walk(way, low, high, repeats, per_repeat, counter_way=4)
         flags = np.unpackbits(ub[BITS:], bitorder="little")
         dst, x, y = (part(ub, side, dtype) for side in range(3))
         for repeat, active in enumerate(rows):

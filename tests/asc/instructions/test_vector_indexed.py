@@ -6,6 +6,7 @@ import pytest
 import ascgpu
 from ascgpu import asc
 from tests.support.backends import on_the_host
+from tests.support.elementwise import places
 from tests.support.kernels import check_cases, draw, fault
 
 BIG = {"nbytes": 32768}
@@ -177,9 +178,7 @@ def check_compact(chip, dtype):
             repeat, lane = divmod(number, length)
             byte = built_in[pattern] or view(ub, OFFSETS, np.uint8)[32 * repeat * pattern_stride + lane // 8]
             if byte >> lane % 8 & 1:
-                kept.append(
-                    ub[(repeat * stride + lane // per_block * block_stride) * per_block + lane % per_block]
-                )
+                kept.append(ub[places(repeat, lane, block_stride, stride, per_block)])
         view(ub, to)[: len(kept)] = kept
         gm.view(np.uint64)[:2] = len(kept)
 

@@ -4,11 +4,8 @@ import numpy as np
 import pytest
 
 from ascgpu import asc
+from tests.support.elementwise import places
 from tests.support.kernels import check_cases, draw, fault
-
-
-def place(repeat, element, block_stride, repeat_stride, per_block):
-    return (repeat * repeat_stride + element // per_block * block_stride) * per_block + element % per_block
 
 
 @asc.jit
@@ -34,8 +31,8 @@ def test_copy(backend, dtype):
 
     def reference(ub, gm, way, mask, repeats, dst_block, src_block, dst_repeat, src_repeat):
         for repeat, element in product(range(repeats), range(mask)):
-            value = ub[place(repeat, element, src_block, src_repeat, per_block)]
-            ub[128 * per_block + place(repeat, element, dst_block, dst_repeat, per_block)] = value
+            value = ub[places(repeat, element, src_block, src_repeat, per_block)]
+            ub[128 * per_block + places(repeat, element, dst_block, dst_repeat, per_block)] = value
 
     def case(pick):
         way = pick(0, 2)
@@ -65,8 +62,8 @@ def in_counter_mode(ub, gm, count, *strides):
 def test_counter_mode_counts_all_repeats_together(backend, dtype):
     def reference(ub, gm, count, dst_block, src_block, dst_repeat, src_repeat):
         for repeat, element in (divmod(each, 64) for each in range(count)):
-            ub[1024 + place(repeat, element, dst_block, dst_repeat, 8)] = ub[
-                place(repeat, element, src_block, src_repeat, 8)
+            ub[1024 + places(repeat, element, dst_block, dst_repeat, 8)] = ub[
+                places(repeat, element, src_block, src_repeat, 8)
             ] * dtype(3)
         ub[:72] = np.abs(ub[:72])
 
