@@ -8,6 +8,7 @@ import pytest
 
 import ascgpu
 from ascgpu import asc
+from tests.support.backends import slow_except
 from tests.support.kernels import load_module
 
 PREAMBLE = """
@@ -451,10 +452,7 @@ def test_each_trigger_and_its_look_alike(interpreted, tmp_path, name):
     check_case(tmp_path, name)
 
 
-@pytest.mark.parametrize(
-    "name",
-    [each if each in ON_EVERY_BACKEND else pytest.param(each, marks=pytest.mark.slow) for each in CASES],
-)
+@pytest.mark.parametrize("name", slow_except(ON_EVERY_BACKEND, CASES))
 def test_compiled_code_agrees(compiled_backend, tmp_path, name):
     check_case(tmp_path, name)
 

@@ -7,6 +7,7 @@ import pytest
 
 import ascgpu
 from ascgpu import asc
+from tests.support.backends import slow_except
 from tests.support.kernels import load_module
 
 PREAMBLE = """
@@ -191,10 +192,7 @@ def test_a_trigger_and_its_look_alike(interpreted, tmp_path, name):
 _ONE_OF_EACH_KIND = ("a bit mask", "ping-pong", "through GM", "small products", "no barrier")
 
 
-@pytest.mark.parametrize(
-    "name",
-    [each if each in _ONE_OF_EACH_KIND else pytest.param(each, marks=pytest.mark.slow) for each in CASES],
-)
+@pytest.mark.parametrize("name", slow_except(_ONE_OF_EACH_KIND, CASES))
 def test_the_same_when_compiled(compiled_backend, tmp_path, name):
     check_case(tmp_path, name)
 

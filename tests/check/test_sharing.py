@@ -9,6 +9,7 @@ import pytest
 import ascgpu
 from ascgpu import acl, asc
 from ascgpu.asc.instruments import sharing
+from tests.support.backends import wide
 from tests.support.kernels import load_module
 
 pytestmark = pytest.mark.usefixtures("fully_checked")
@@ -217,14 +218,9 @@ def check_case(directory, kind, body, wrong, right, options=None):
     launch(mended, blocks=options["blocks"])
 
 
+@wide
 @pytest.mark.parametrize("name", CASES)
-def test_trigger_and_look_alike(name, tmp_path, interpreted):
-    check_case(tmp_path, *CASES[name])
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", CASES)
-def test_trigger_and_look_alike_compiled(name, tmp_path, compiled_backend):
+def test_trigger_and_look_alike(backend, tmp_path, name):
     check_case(tmp_path, *CASES[name])
 
 

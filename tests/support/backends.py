@@ -1,4 +1,4 @@
-"""Narrower choices for the `backend` fixture."""
+"""Narrower choices for the `backend` fixture, and for a table's cases."""
 
 import pytest
 
@@ -9,6 +9,11 @@ def slow_on(*names):
     marks["cupy"].append(pytest.mark.gpu)
     cases = [pytest.param(name, marks=each) for name, each in marks.items()]
     return pytest.mark.parametrize("backend", cases, indirect=True)
+
+
+def slow_except(quick, cases):
+    """Parameters that leave all but these cases to the slow tests."""
+    return [each if each in quick else pytest.param(each, marks=pytest.mark.slow) for each in cases]
 
 
 on_the_host = slow_on("stand-in")

@@ -8,6 +8,7 @@ import scipy.special
 import ascgpu
 from ascgpu import asc
 from ascgpu.testing import assert_close
+from tests.support.backends import wide
 from tests.support.kernels import assert_same_bits, check_cases, fault, run_cases
 
 REFERENCES = {
@@ -67,19 +68,14 @@ def check_functions(names, dtype):
             assert_accurate(row[:COUNT], REFERENCES[name](before[0, :COUNT].astype(np.float64)))
 
 
+@wide
 @pytest.mark.parametrize("dtype", [np.float16, np.float32])
-def test_every_function(interpreted, dtype):
+def test_every_function(backend, dtype):
     check_functions(list(REFERENCES), dtype)
 
 
 def test_the_functions_that_are_formulas(backend):
     check_functions(["lgamma", "digamma", "frac", "sign", "round", "erf"], np.float16)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("dtype", [np.float16, np.float32])
-def test_every_function_compiled(compiled_backend, dtype):
-    check_functions(list(REFERENCES), dtype)
 
 
 @asc.jit

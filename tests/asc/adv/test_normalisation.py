@@ -3,6 +3,7 @@ import pytest
 
 from ascgpu import asc
 from ascgpu.testing import assert_close
+from tests.support.backends import wide
 from tests.support.kernels import assert_same_bits, at_lax_levels, fault, run_cases, run_wild
 
 NBYTES = 64 * 1024
@@ -63,24 +64,12 @@ def test_softmax(backend):
     check_softmax(softmax_of(asc.float32), np.float32, np.float32, CASES)
 
 
-def check_softmax_types(dtype, statistics, nz):
+@wide
+@pytest.mark.parametrize("types", [(asc.half,) * 2, (asc.half, asc.float), (asc.float,) * 2], ids=str)
+@pytest.mark.parametrize("nz", [False, True])
+def test_softmax_types_and_formats(backend, types, nz):
+    dtype, statistics = types
     check_softmax(softmax_of(statistics, nz=nz), dtype.numpy, statistics.numpy, CASES, nz)
-
-
-TYPES = pytest.mark.parametrize("types", [(asc.half,) * 2, (asc.half, asc.float), (asc.float,) * 2], ids=str)
-
-
-@TYPES
-@pytest.mark.parametrize("nz", [False, True])
-def test_softmax_types_and_formats(interpreted, types, nz):
-    check_softmax_types(*types, nz)
-
-
-@pytest.mark.slow
-@TYPES
-@pytest.mark.parametrize("nz", [False, True])
-def test_softmax_types_and_formats_compiled(compiled_backend, types, nz):
-    check_softmax_types(*types, nz)
 
 
 @asc.jit

@@ -13,6 +13,7 @@ from ascgpu.asc.tensors import Tensor
 from ascgpu.backends.interpreter.machine import Interpreter
 from ascgpu.ir.builder import load
 from ascgpu.ir.statements import Map
+from tests.support.backends import wide
 from tests.support.kernels import check_cases, fault, run_cases, ub_tensor
 
 TYPES = [np.float32, np.float16, np.int16, np.int32, np.int8, ml_dtypes.bfloat16]
@@ -89,19 +90,10 @@ def edge_values(ub, gm, mode):
         ub[:4], gm[:4] = [np.nan, 1, np.inf, -np.inf], [1, np.nan, -np.inf, 2]
 
 
-def check_every_form(dtype):
+@wide
+@pytest.mark.parametrize("dtype", TYPES)
+def test_every_copy_into_gm_combines(backend, dtype):
     check_cases(every_form, every_form_by_hand, dtype, [(0,), (1,), (2,), (3,)], edge_values)
-
-
-@pytest.mark.parametrize("dtype", TYPES)
-def test_every_copy_into_gm_combines(interpreted, dtype):
-    check_every_form(dtype)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("dtype", TYPES)
-def test_every_copy_into_gm_combines_when_compiled(compiled_backend, dtype):
-    check_every_form(dtype)
 
 
 def test_the_set_type_decides_and_not_the_tensors(interpreted):

@@ -5,6 +5,7 @@ import pytest
 
 import ascgpu
 from ascgpu import asc
+from tests.support.backends import wide
 from tests.support.kernels import back_door, check_cases, fault
 
 P, D = asc.TPosition, asc.DeqScale
@@ -80,14 +81,9 @@ CONVERSIONS = [
 ]
 
 
+@wide
 @pytest.mark.parametrize(("mode", "source", "dtype"), CONVERSIONS)
-def test_conversions_out_of_l0c(interpreted, mode, source, dtype):
-    check_conversion(mode, source, dtype)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("mode", "source", "dtype"), CONVERSIONS)
-def test_conversions_when_compiled(compiled_backend, mode, source, dtype):
+def test_conversions_out_of_l0c(backend, mode, source, dtype):
     check_conversion(mode, source, dtype)
 
 

@@ -3,6 +3,7 @@ import pytest
 
 import ascgpu
 from ascgpu import asc
+from tests.support.backends import wide
 from tests.support.kernels import check_cases, draw, fault, run_cases
 from tests.support.reductions import arch
 
@@ -70,7 +71,18 @@ def test_sort32_is_stable(interpreted, dtype):
     check_cases(by_32, lambda ub, gm, n: write_sorted(ub, 32 * n, 32), dtype, cases, with_ties, nbytes=NBYTES)
 
 
-def check_whole_sort(chip, dtype, full):
+SORTS = [
+    ("dav-3510", np.float32, True),
+    ("dav-2201", np.float16, True),
+    ("dav-2201", np.float16, False),
+    ("dav-2002", np.float16, True),
+    ("dav-2002", np.float32, False),
+]
+
+
+@wide
+@pytest.mark.parametrize(("chip", "dtype", "full"), SORTS)
+def test_concat_sort_extract(backend, chip, dtype, full):
     each = 16 if chip == "dav-2002" else 32
 
     @asc.jit
@@ -87,26 +99,6 @@ def check_whole_sort(chip, dtype, full):
 
     with ascgpu.configure(chip=chip):
         check_cases(body, reference, dtype, [(0,), (1,), (2,), (5,), (13,)], with_ties, nbytes=NBYTES)
-
-
-SORTS = [
-    ("dav-3510", np.float32, True),
-    ("dav-2201", np.float16, True),
-    ("dav-2201", np.float16, False),
-    ("dav-2002", np.float16, True),
-    ("dav-2002", np.float32, False),
-]
-
-
-@pytest.mark.parametrize(("chip", "dtype", "full"), SORTS)
-def test_concat_sort_extract(interpreted, chip, dtype, full):
-    check_whole_sort(chip, dtype, full)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("chip", "dtype", "full"), SORTS)
-def test_concat_sort_extract_compiled(compiled_backend, chip, dtype, full):
-    check_whole_sort(chip, dtype, full)
 
 
 @asc.jit

@@ -6,6 +6,7 @@ import pytest
 import ascgpu
 from ascgpu import asc
 from tests.asc.instructions.test_vector_reduce import few_values, mask_of
+from tests.support.backends import wide
 from tests.support.kernels import check_cases, draw, fault, run_cases
 from tests.support.reductions import (
     BITS,
@@ -104,20 +105,11 @@ TABLE = [
 ]
 
 
-def check(chip, dtype, way):
+@wide
+@pytest.mark.parametrize(("chip", "dtype", "way"), TABLE)
+def test_each_chips_order_and_types(backend, chip, dtype, way):
     with ascgpu.configure(chip=chip):
         check_counts(dtype) if way is None else check_repeats(dtype, way)
-
-
-@pytest.mark.parametrize(("chip", "dtype", "way"), TABLE)
-def test_each_chips_order_and_types(interpreted, chip, dtype, way):
-    check(chip, dtype, way)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("chip", "dtype", "way"), TABLE)
-def test_each_chips_order_and_types_compiled(compiled_backend, chip, dtype, way):
-    check(chip, dtype, way)
 
 
 def test_backends_agree(backend):

@@ -5,7 +5,7 @@ import pytest
 
 import ascgpu
 from ascgpu import asc
-from tests.support.backends import on_the_host
+from tests.support.backends import on_the_host, wide
 from tests.support.kernels import check_cases, draw, fault
 
 T = asc.TransposeType
@@ -138,19 +138,14 @@ FORMS = [
 ]
 
 
+@wide
 @pytest.mark.parametrize(("body", "dtype"), FORMS)
-def test_trans_data(interpreted, body, dtype):
+def test_trans_data(backend, body, dtype):
     check_cases(body, lists_reference, dtype, list_cases(), **BIG)
 
 
 def test_trans_data_compiled(compiled_backend):
     check_cases(by_tensors, lists_reference, np.int32, list_cases()[2::3], **BIG)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("body", "dtype"), FORMS)
-def test_every_trans_data_compiled(compiled_backend, body, dtype):
-    check_cases(body, lists_reference, dtype, list_cases(), **BIG)
 
 
 @asc.jit

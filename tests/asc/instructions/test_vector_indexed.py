@@ -5,7 +5,7 @@ import pytest
 
 import ascgpu
 from ascgpu import asc
-from tests.support.backends import on_the_host
+from tests.support.backends import on_the_host, wide
 from tests.support.elementwise import places
 from tests.support.kernels import check_cases, draw, fault
 
@@ -198,14 +198,9 @@ def test_gather_mask(backend):
     check_compact("dav-3510", np.uint32)
 
 
+@wide
 @pytest.mark.parametrize(("chip", "dtype"), COMPACTIONS)
-def test_gather_mask_elsewhere(interpreted, chip, dtype):
-    check_compact(chip, dtype)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("chip", "dtype"), COMPACTIONS)
-def test_gather_mask_elsewhere_compiled(compiled_backend, chip, dtype):
+def test_gather_mask_elsewhere(backend, chip, dtype):
     check_compact(chip, dtype)
 
 

@@ -3,6 +3,7 @@ import pytest
 
 import ascgpu
 from ascgpu import asc
+from tests.support.backends import wide
 from tests.support.kernels import check_cases, draw, fault, run_cases
 from tests.support.reductions import (
     BITS,
@@ -117,15 +118,9 @@ TABLE = [
 ]
 
 
+@wide
 @pytest.mark.parametrize(("family", "chip", "dtype", "way"), TABLE)
-def test_every_mask_and_stride(interpreted, family, chip, dtype, way):
-    with ascgpu.configure(chip=chip):
-        check(*FAMILIES[family], dtype, way)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("family", "chip", "dtype", "way"), TABLE)
-def test_every_mask_and_stride_compiled(compiled_backend, family, chip, dtype, way):
+def test_every_mask_and_stride(backend, family, chip, dtype, way):
     with ascgpu.configure(chip=chip):
         check(*FAMILIES[family], dtype, way)
 

@@ -10,6 +10,7 @@ import pytest
 from ascgpu import asc, dtypes
 from ascgpu.asc import reg
 from tests.asc.reg.harness import FLOATS, Case, check, lanewise, numpy_type, refusal
+from tests.support.backends import wide
 from tests.support.kernels import check_cases, fault
 from tests.support.rounding import ROUNDINGS, exactly_rounded, integral, to_integer
 
@@ -181,14 +182,9 @@ def others():
             )
 
 
+@wide
 @pytest.mark.parametrize("table", [conversions, others])
-def test_table(interpreted, table):
-    check(table(), BY_TRAIT)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("table", [conversions, others])
-def test_table_compiled(compiled_backend, table):
+def test_table(backend, table):
     check(table(), BY_TRAIT)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from tests.asc.reg.harness import FLOATS, INTEGERS, MASK, NUMBERS, Case, check, lanewise, refusal
+from tests.support.backends import wide
 
 SIGNED = INTEGERS[::2]
 WIDE = [*INTEGERS[2:], *FLOATS]
@@ -207,14 +208,9 @@ def comparisons():
 TABLES = [arithmetic, elementary, shifts, long_arithmetic, comparisons]
 
 
+@wide
 @pytest.mark.parametrize("table", TABLES)
-def test_table(interpreted, table):
-    check(table())
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("table", TABLES)
-def test_table_compiled(compiled_backend, table):
+def test_table(backend, table):
     check(table())
 
 

@@ -6,6 +6,7 @@ import pytest
 from ascgpu import asc
 from ascgpu.asc import reg
 from tests.asc.reg.harness import FLOATS, INTEGERS, MASK, Case, check, lanewise, refusal
+from tests.support.backends import wide
 from tests.support.kernels import check_cases, fault
 
 CODES = ["bool", "float8_e5m2", "hifloat8"]
@@ -55,14 +56,14 @@ def moves():
         downward = assign(d=lambda r: np.arange(len(r.d))[::-1].astype(r.d.dtype) + r.s)
         yield Case("arange(d, s)", upward, d=dtype, s=dtype)
         yield Case("arange(d, s, order=IndexOrder.DECREASE_ORDER)", downward, d=dtype, s=dtype, pair=True)
-    for narrow, wide in zip(INTEGERS, INTEGERS[2:], strict=False):
-        for part, pair in [(0, False), (1, False)] + [(0, True)] * ("64" in wide):
+    for narrow, wider in zip(INTEGERS, INTEGERS[2:], strict=False):
+        for part, pair in [(0, False), (1, False)] + [(0, True)] * ("64" in wider):
             option = f"part=HighLowPart.{('LOWEST', 'HIGHEST')[part]}"
             packed = assign(d=lambda r, part=part: padded(r.x, r.d, part))
             unpacked = assign(d=lambda r, part=part: r.x[part * len(r.d) :][: len(r.d)])
-            yield Case(f"pack(d, x, {option})", packed, d="u" + narrow.lstrip("u"), x=wide, pair=pair)
+            yield Case(f"pack(d, x, {option})", packed, d="u" + narrow.lstrip("u"), x=wider, pair=pair)
             yield Case(
-                f"{'un_pack' if pair else 'unpack'}(d, x, {option})", unpacked, d=wide, x=narrow, pair=pair
+                f"{'un_pack' if pair else 'unpack'}(d, x, {option})", unpacked, d=wider, x=narrow, pair=pair
             )
     in_place = assign(x=lambda r: padded(r.x, r.x.view(np.uint16), 1).view(np.int32))
     yield Case("pack(x.reinterpret_cast(asc.uint16), x, part=HighLowPart.HIGHEST)", in_place, x="int32")
@@ -159,14 +160,9 @@ def counting():
 TABLES = [moves, masks, reductions, counting]
 
 
+@wide
 @pytest.mark.parametrize("table", TABLES)
-def test_table(interpreted, table):
-    check(table())
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("table", TABLES)
-def test_table_compiled(compiled_backend, table):
+def test_table(backend, table):
     check(table())
 
 
