@@ -143,7 +143,7 @@ def _flat(name: str, array: Any, written: bool) -> Any:
         return array
     if written:
         raise ValueError(f"`{name}` must be C-contiguous and aligned, because the kernel writes to it")
-    return array.copy("C")
+    return arrays.flat_copy(array)
 
 
 def _number(value: Any, dtype: DType) -> Any:

@@ -13,7 +13,7 @@ from typing import Literal
 
 from ..dtypes import int64
 from ..ir.access import ONE, ZERO, Access, Load, Memory, Scope
-from ..ir.arithmetic import all_of, cast, const, maximum, minimum, where
+from ..ir.arithmetic import all_of, any_of, cast, const, maximum, minimum, where
 from ..ir.builder import current, let, load, reduce, store
 from ..ir.control import Junction, branch, loop
 from ..ir.expr import SUBCORE, Expr, Lane, Value
@@ -26,8 +26,11 @@ WIDTH = 8
 """Columns of a clock. The pipes' own clocks are the first rows."""
 _VECTOR = 16
 EVERY_PIPE, NO_PIPE = WIDTH - 1, -1
-_SUMMED_UP = ("time", "kind", "low", "high")
-"""What is also kept of all an operand's footprints together, which rules most operands out at a glance."""
+_GLANCE = ("latest time", "latest kind", "latest low", "latest high", "older time", "older low", "older high")
+"""What rules most operands out at once: their newest footprint, and a bound on the others.
+
+With two buffers, the former is elsewhere and the latter are ordered.
+"""
 _FIELDS = ("time", "kind", "high", *Footprint._fields)
 
 
@@ -49,7 +52,7 @@ class History:
             "released": WIDTH,
             "newest": operands,
             "found": 3,
-            **{f"all {name}": operands for name in _SUMMED_UP},
+            **dict.fromkeys(_GLANCE, operands),
             "slack": _VECTOR,
         }
         self._starts, self._words = {}, 0
@@ -106,20 +109,26 @@ class History:
         high, lane = let(new.high, "high"), cast(Lane(0), int64)
         builder.set(key, (ZERO, ZERO))
 
-        def suspects(prefix: str, start: Expr) -> tuple[Expr, Expr]:
+        def suspects(start: Expr, *prefixes: str) -> tuple[Expr, Expr]:
             """For the rows from one on: whether each is an unordered rival near by, and its pipe."""
-            time, old_kind, old_low, old_high = (
-                load(self._at(prefix + name, start, 1)) for name in _SUMMED_UP
-            )
+
+            def field(name: str) -> Expr:
+                return load(self._at(name, start, 1))
+
+            old_kind = field(f"{prefixes[0]}kind")
             old_pipe, done = old_kind & WIDTH - 1, ZERO
             for each in self._pipes:  # which is several times faster than a gather
                 done = where(old_pipe == each, load(self._at("clocks", pipe * WIDTH + each, 0)), done)
             is_rival = (rival_kinds >> (old_kind & 63)) & 1 != 0
-            is_earlier = prefix != "" or time < now
-            return all_of(is_rival, time > done, is_earlier, old_low < high, low < old_high), old_pipe
+            is_near = (
+                all_of(field(f"{each}time") > done, field(f"{each}low") < high, low < field(f"{each}high"))
+                for each in prefixes
+            )
+            return is_rival & any_of(*is_near), old_pipe
 
         def search(start: Expr, end: Expr, finish: Junction) -> None:
-            (earliest, _), (suspect, old_pipe) = builder.get(key), suspects("", start)
+            (earliest, _), (suspect, old_pipe) = builder.get(key), suspects(start, "")
+            suspect &= load(self._at("time", start, 1)) < now
             # The pipe's own come last: the event that another pipe lacks would often order them too.
             turn = start + lane + where(old_pipe == pipe, end, 0)
             turn = _best("minimum", end - start, suspect & (turn >= earliest), turn, FAR)
@@ -141,7 +150,7 @@ class History:
             )
 
         def look() -> None:
-            suspect, _ = suspects("all ", first_rival)
+            suspect, _ = suspects(first_rival, "latest ", "older ")
             last = _best("maximum", rivals_end - first_rival, suspect, first_rival + lane, -1)
             branch(last >= 0, lambda: loop(partial(search, let(first_rival * KEPT), let((last + 1) * KEPT))))
             self._remember(operand, kind, now, new)
@@ -156,10 +165,8 @@ class History:
     def _remember(self, operand: Expr, kind: Expr, now: Expr, new: Footprint) -> None:
         newest = load(self._at("newest", operand))
         row = let(operand * KEPT + newest, "row")
-        last, is_open = (
-            self._footprint(row),
-            load(self._at("time", row)) > load(self._at("released", kind % WIDTH)),
-        )
+        last, last_time = self._footprint(row), load(self._at("time", row))
+        is_open = last_time > load(self._at("released", kind % WIDTH))
         stride = let(where(last.runs == 1, new.low - last.low, last.run_stride), "stride")
         alike = all_of(last.groups == 1, new.groups == 1, new.runs == 1, new.length == last.length)
         again = let(alike & (last.runs == 1) & (stride == 0))
@@ -167,11 +174,10 @@ class History:
         longer = last._replace(runs=last.runs + 1, run_stride=stride)
         kept = Footprint(*(let(where(follows, *pair)) for pair in zip(longer, new, strict=True)))
         newest = let(where(again | follows, newest, (newest + 1) % KEPT))
-        fields = zip(_FIELDS, (now, kind, kept.high, *kept), strict=True)
+        fields = zip(_FIELDS, (now, kind, end := let(kept.high), *kept), strict=True)
         places = ((self._at(name, operand * KEPT + newest), value) for name, value in fields)
-        time, _, low, high = (load(self._at(f"all {name}", operand)) for name in _SUMMED_UP)
-        together = now, kind, where(time == 0, new.low, minimum(low, new.low)), maximum(high, new.high)
-        summary = (
-            (self._at(f"all {name}", operand), each) for name, each in zip(_SUMMED_UP, together, strict=True)
-        )
+        time, low, high = (load(self._at(name, operand)) for name in _GLANCE[-3:])
+        hull = where(high == 0, new.low, minimum(low, new.low)), maximum(high, new.high)
+        glance = now, kind, kept.low, end, where(again | follows, time, last_time), *hull
+        summary = ((self._at(name, operand), value) for name, value in zip(_GLANCE, glance, strict=True))
         store((), (self._at("newest", operand), newest), *places, *summary)

@@ -69,7 +69,9 @@ def _uses(instruction: Instruction, memories: Collection[Memory]) -> Iterator[_U
             atomic = isinstance(statement, Map) and statement.atomic
             for writes, accesses in ((False, statement.reads), (True, statement.writes)):
                 for access in accesses:
-                    if access.memory in memories and not (atomic and access.memory.is_global and not writes):
+                    # An atomic store, and padding that repeats an element, read only what they write.
+                    is_own = atomic if access.memory.is_global else instruction.pipe == "MTE2"
+                    if access.memory in memories and (writes or not is_own):
                         name = f"{access.bounds.operand} of {call.name}" if access.bounds else call.name
                         details = (instruction.pipe, access.memory, writes, atomic and writes)
                         yield _Use(Operand(call, call.location, name, *details), statement, access)
