@@ -53,6 +53,6 @@ def test_cost_of_checks(backend, device, large, name):
             job.run()
             seconds[check] = tables.best(job.run)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("ascgpu.asc.compiled.CompiledKernel._likeness", lambda *_: None)
+        patch.setattr("ascgpu.asc.compiled.CompiledKernel._data_steers_races", property(lambda _: True))
         seconds["on, first launch"] = tables.best(job.run)
     tables.record("Checks, as times the cost of off", name, seconds.pop("off"), seconds)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 from math import prod
-from typing import Any
 
 import numpy as np
 
@@ -13,12 +12,12 @@ from ...ir.expr import Apply, Input, Var, known
 from ...ir.statements import GROUP, Map, Product, Reduce
 from .groups import Group, agreed, uniform
 from .script import Script, formula
-from .storage import Here, Lanes, Memories
+from .storage import Here, Lanes, Memories, copy
 
 Action = Callable[[Group, Memories], None]
-_REDUCTIONS: dict[str, Callable[..., Any]] = {"any": np.any, "minimum": np.min, "maximum": np.max}
+_REDUCTIONS: dict[str, np.ufunc] = {"any": np.logical_or, "minimum": np.minimum, "maximum": np.maximum}
 _ATOMIC = threading.Lock()
-_PIECE = 1 << 14
+_PIECE = 1 << 15
 """Lanes whose intermediate results still fit in cache."""
 
 
@@ -28,7 +27,11 @@ def _shaper(statement: Map | Reduce) -> Callable[[Group], tuple[int, ...] | None
     shared = [each.base for each in accesses if each.memory.is_global] + [
         s for each in accesses for s in each.strides
     ]
-    scalars = formula(*statement.shape, *(each for each in shared if known(each) is None))
+    shared = [each for each in shared if known(each) is None]
+    fixed = tuple(map(known, statement.shape))
+    if not shared and None not in fixed and min(fixed, default=1) > 0:
+        return lambda group: fixed
+    scalars = formula(*statement.shape, *shared)
 
     def shape_for(group: Group) -> tuple[int, ...] | None:
         shape = tuple(map(agreed, scalars(group.values, None)))[: len(statement.shape)]
@@ -38,9 +41,9 @@ def _shaper(statement: Map | Reduce) -> Callable[[Group], tuple[int, ...] | None
 
 
 def mapper(statement: Map) -> Action:
-    script, shape_for, stores = Script(len(statement.shape)), _shaper(statement), statement.stores
-    value = stores[0].value
-    if len(stores) == 1 and isinstance(value, Apply) and value.op.ufunc and value.varying:
+    script, shape_for, stores = Script(statement), _shaper(statement), statement.stores
+    value, is_plain = stores[0].value, stores[0].access.index is None and stores[0].access.mask is None
+    if len(stores) == 1 and is_plain and isinstance(value, Apply) and value.op.ufunc and value.varying:
         arguments = script.values(value.arguments)
         script.add(
             f"{script.lanes(stores[0].access)}.write_result({script.refer(value.op.ufunc)}, {arguments})"
@@ -48,7 +51,7 @@ def mapper(statement: Map) -> Action:
     else:
         results = [script.define(script.value(each.value) + ".copy()" * (len(stores) > 1)) for each in stores]
         for each, result in zip(stores, results, strict=True):
-            script.add(f"{script.lanes(each.access)}.write({result})")
+            script.add(f"{script.lanes(each.access)}.write({result}, {script.index_and_mask(each.access)})")
     function = script.finish("None")
     nodes = statement.nodes
     names = [node for node in nodes if isinstance(node, Var | Input)]
@@ -73,15 +76,15 @@ def mapper(statement: Map) -> Action:
 
 
 def reducer(statement: Reduce) -> Action:
-    script, shape_for = Script(len(statement.shape)), _shaper(statement)
-    function = script.finish(script.value(statement.value))
+    script, shape_for = Script(statement), _shaper(statement)
+    function, combine = script.finish(script.value(statement.value)), _REDUCTIONS[statement.how].reduce
 
     def act(group: Group, memories: Memories) -> None:
         result = statement.target.dtype.storage.type(statement.identity)
         if (shape := shape_for(group)) is not None:
             lanes = function(group.values, Here(memories, group.cores, shape))
-            lanes = np.broadcast_to(lanes, (len(group.cores), *shape))
-            result = uniform(_REDUCTIONS[statement.how](lanes.reshape(len(lanes), -1), axis=1))
+            # A lane that stands for many would change none of the three reductions.
+            result = uniform(combine(lanes.reshape(len(lanes), -1), 1)) if lanes.ndim else lanes
         group.values[statement.target] = result
 
     return act
@@ -97,12 +100,8 @@ def multiplier(statement: Product) -> Action:
             return
 
         def matrix(which: int, shape: tuple[int, ...], *between: int) -> Lanes:
-            (base, offset), strides = (
-                places[which](group.values, None),
-                np.array([pitches[which], *between, 1]),
-            )
-            here = Here(memories, group.cores, shape)
-            return here.lanes(statement.matrices[which], base, offset, list(strides), None, None)
+            start, strides = places[which](group.values, None), np.array([pitches[which], *between, 1])
+            return Here(memories, group.cores, shape).lanes(statement.matrices[which], *start, *strides)
 
         target = matrix(0, (rows, groups, GROUP), group_pitch)
         left, right = (
@@ -115,7 +114,9 @@ def multiplier(statement: Product) -> Action:
             result = (left.astype(np.float64) @ right.astype(np.float64)).astype(np.int64).astype(np.int32)
         result = result.reshape(-1, *target.shape)
         if adds:
-            target.write_result(np.add, (target.read(), result))
+            alike = np.empty_like(held := target.read())  # in which the sum is not one of rows of 16
+            copy(alike, result)
+            target.write_result(np.add, (held, alike))
         else:
             target.write(result)
 

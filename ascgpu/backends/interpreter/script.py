@@ -12,13 +12,15 @@ from typing import Any
 from ...ir import ops
 from ...ir.access import Access, Load
 from ...ir.expr import Apply, Const, Expr, Lane, walk
+from ...ir.statements import Map, Reduce
 
 
 class Script:
     """The body of a function of a group's `values` and of `here`, a `storage.Here`."""
 
-    def __init__(self, lane_axes: int = 0) -> None:
-        self._lane_axes = lane_axes
+    def __init__(self, over: Map | Reduce | None = None) -> None:
+        self._lane_axes = len(over.shape) if over else 0
+        self._patterns = _patterns(over) if over else set()
         self._lines: list[str] = []
         self._globals: dict[str, Any] = {}
         self._names: dict[Expr, str] = {}
@@ -37,7 +39,7 @@ class Script:
 
     def value(self, root: Expr) -> str:
         """Work an expression out, and give the name that holds it."""
-        for node in walk([root], stop=self._names.__contains__):
+        for node in walk([root], stop=lambda node: node in self._names or node in self._patterns):
             if node not in self._names:
                 self._names[node] = (
                     self.refer(node.value) if isinstance(node, Const) else self.define(self._text(node))
@@ -52,9 +54,11 @@ class Script:
         return f"v{len(self._lines) - 1}"
 
     def lanes(self, access: Access) -> str:
-        index, mask = ("None" if part is None else self.value(part) for part in (access.index, access.mask))
-        scalars = f"{self.value(access.base)}, {self.value(access.offset)}, {self.values(access.strides)}"
-        return f"here.lanes({self.refer(access)}, {scalars}, {index}, {mask})"
+        scalars = ", ".join(map(self.value, (access.base, access.offset, *access.strides)))
+        return f"here.lanes({self.refer(access)}, {scalars})"
+
+    def index_and_mask(self, access: Access) -> str:
+        return ", ".join("None" if part is None else self.value(part) for part in (access.index, access.mask))
 
     def finish(self, result: str) -> Callable[..., Any]:
         body = "".join(f"    {line}\n" for line in (*self._lines, f"return {result}"))
@@ -63,8 +67,10 @@ class Script:
         return function
 
     def _text(self, node: Expr) -> str:
+        if node in self._patterns:
+            return self._pattern(node)
         if isinstance(node, Load):
-            return f"{self.lanes(node.access)}.read()"
+            return f"{self.lanes(node.access)}.read({self.index_and_mask(node.access)})"
         if isinstance(node, Lane):
             return f"here.lane({node.axis})"
         if isinstance(node, Apply):
@@ -76,6 +82,22 @@ class Script:
             if self._lane_axes
             else name
         )
+
+    def _pattern(self, root: Expr) -> str:
+        nodes = walk([root], stop=lambda node: not node.varying)
+        scalars, script = [node for node in nodes if not (node.varying or isinstance(node, Const))], Script()
+        script._names = {node: f"values[{number}]" for number, node in enumerate(scalars)}
+        return f"here.pattern({self.refer(script.finish(script.value(root)))}, *{self.values(scalars)})"
+
+
+def _patterns(statement: Map | Reduce) -> set[Expr]:
+    """The nodes that follow from the lanes' numbers and integers alone, such as most masks and indices."""
+    found: set[Expr] = set()
+    for node in statement.nodes:
+        is_plain = (each in found if each.varying else each.dtype.kind != "float" for each in node.operands)
+        if node.varying and not isinstance(node, Load) and all(is_plain):
+            found.add(node)
+    return found
 
 
 def formula(*roots: Expr) -> Callable[..., tuple[Any, ...]]:

@@ -71,7 +71,7 @@ def steps_of(event: Event, team: Team, core: int, place: int, cores: int) -> lis
     if event.act is Act.END_TURN:
         return [Send((core, "turn"), 1, [(vectors[(vectors.index(core) + 1) % len(vectors)], "turn")])]
     members = team.cores if event.act is Act.BARRIER_OF_ALL else vectors
-    name, awaited = (event.act, place, cores), members[: cores or None]
+    name, awaited = (event.act.value, place, cores), members[: cores or None]
     arrival = Send(name, len(awaited), [(each, name) for each in members])
     return [*[arrival] * (core in awaited), Take((core, name))]
 
@@ -109,6 +109,6 @@ class Post:
             if len(self._gathering[turn]) < step.senders:
                 return
             clock = np.max(self._gathering.pop(turn), axis=0)
-        for box in step.boxes:
-            if box in self.boxes:
-                self.boxes[box].append(clock)
+        for name in step.boxes:
+            if (box := self.boxes.get(name)) is not None:
+                box.append(clock)

@@ -56,6 +56,9 @@ class _Batch(NamedTuple):
     pieces: Numbers
     mine: Numbers
     theirs: Numbers
+    hands: Numbers
+    in_team: NDArray[np.bool_] | None
+    """For each of `theirs`: its time in a clock, and unless all are, whether it is of the running team."""
     scalars: list[tuple[int, int, bool]]
     """The scalar pieces, each with its line and whether it writes."""
 
@@ -123,9 +126,10 @@ class Replay:
 
     def _run_core(self, core: _Core, rows: Rows, start: int) -> Iterator[bool]:
         """It gives way with True after each signal, so that few pile up, and with False while it waits."""
-        end = self.lost.get(core.number, _NEVER)
+        end, boxes = self.lost.get(core.number, _NEVER), self.post.boxes
+        sites, lags = [self.sites.all[site] for site in rows["site"].tolist()], rows["groups"].tolist()
         for time, numbers in _timeline(rows, start):
-            what = self.sites.all[rows["site"][numbers[0] - start]]
+            what = sites[numbers[0] - start]
             if time > end - isinstance(what, Event):
                 return
             if isinstance(what, Use):
@@ -137,12 +141,12 @@ class Replay:
                         self.visible[core.lines.pop(line).dirty] = time
             for step in self.steps.get(numbers[0], ()):
                 if isinstance(step, Take):
-                    while not self.post.boxes[step.box]:
+                    box = boxes[step.box]
+                    while not box:
                         yield False
-                    core.clock = np.maximum(core.clock, self.post.boxes[step.box].popleft())
+                    core.clock = np.maximum(core.clock, box.popleft())
                 else:
-                    lag = rows["groups"][numbers[0] - start]
-                    self.post.send(core.member, step, core.clock_at(time, lag))
+                    self.post.send(core.member, step, core.clock_at(time, lags[numbers[0] - start]))
                     yield True
 
     def _make_batch(self, numbers: tuple[int, ...]) -> _Batch:
@@ -161,17 +165,21 @@ class Replay:
         matters &= ~(twins & (self.low[mine] == self.low[theirs]) & (self.high[mine] == self.high[theirs]))
         scalar = chosen[self.is_scalar[chosen]]
         scalars = zip(scalar.tolist(), self.line[scalar].tolist(), self.writes[scalar].tolist(), strict=True)
-        return _Batch(chosen, mine[matters], theirs[matters], list(scalars))
+        mine, theirs = mine[matters], theirs[matters]
+        in_team = self.core[theirs] >= self.first
+        return _Batch(
+            chosen, mine, theirs, self.hand[theirs], None if in_team.all() else in_team, list(scalars)
+        )
 
     def _share_bytes(self, mine: Numbers, theirs: Numbers) -> NDArray[np.bool_]:
         return (self.low[mine] < self.high[theirs]) & (self.low[theirs] < self.high[mine])
 
     def _access(self, core: _Core, time: int, batch: _Batch) -> None:
-        chosen, mine, theirs, scalars = batch
+        chosen, mine, theirs, hands, in_team, scalars = batch
         clock = core.clock_at(time)
         if len(theirs):
-            known = np.where(self.core[theirs] >= self.first, clock[self.hand[theirs]], 0)
-            if (late := self.visible[theirs] > known).any():
+            known = clock[hands] if in_team is None else clock[hands] * in_team
+            if np.count_nonzero(late := self.visible[theirs] > known):
                 pair = self._first(mine[late], theirs[late])
                 raise self._fault(self._cause(pair[1], clock), *pair)
         self.done[chosen] = self.visible[chosen] = time
