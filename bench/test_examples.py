@@ -1,11 +1,10 @@
-"""The example kernels against NumPy, and what each check level costs them."""
+"""The example kernels against NumPy."""
 
 import numpy as np
 import pytest
 
-import ascgpu
 from ascgpu import dtypes
-from ascgpu.demo.workloads import add_kernel, gather_kernel, random
+from ascgpu.demo.workloads import random
 from ascgpu.testing import assert_close
 from bench import tables
 from bench.example_jobs import JOBS, RAGGED
@@ -39,20 +38,3 @@ def test_a_float16_product_against_blas(backend, device, large, name):
     peers = {"float32 BLAS": tables.best(lambda: left @ right)}
     targets = {"float32 BLAS": 0.7} if backend == "native" else {}
     tables.record("1024^3", name, tables.best(job.run), peers, targets=targets)
-
-
-@pytest.mark.parametrize("name", ["add", "gather", *JOBS])
-def test_cost_of_checks(backend, device, large, name):
-    """A kernel remembers that a launch had no race, so `on` is also timed as if each were the first."""
-    if backend == "numpy":
-        pytest.skip("the targets are for compiled code")
-    plain = {"add": add_kernel, "gather": gather_kernel}.get(name)
-    job, seconds = plain(device, large, "float32") if plain else verified(device, name, large, "float32"), {}
-    for check in ("off", "on", "full"):
-        with ascgpu.configure(check=check):
-            job.run()
-            seconds[check] = tables.best(job.run)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("ascgpu.asc.compiled.CompiledKernel._data_steers_races", property(lambda _: True))
-        seconds["on, first launch"] = tables.best(job.run)
-    tables.record("Checks, as times the cost of off", name, seconds.pop("off"), seconds)

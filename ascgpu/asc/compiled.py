@@ -59,7 +59,7 @@ class CompiledKernel:
     ) -> None:
         self.dependencies, self.written = dependencies, parameters.written
         self._assembled, self._parameters, self._driver = assembled, parameters, backend.driver
-        self._run = Runnable(assembled.program, backend)
+        self._run = Runnable(assembled.program, backend).run
         self._areas = [area for area in AREAS if area.base in assembled.program.inputs]
         self._check = check
         self._writes_anywhere = ADDRESSES in self._areas and ADDRESSES.base in written_bases(
@@ -154,8 +154,9 @@ class CompiledKernel:
         for name, place in passed.places:
             if name in self._outputs:
                 place.allocation.unwritten.clear()
-        for allocation in passed.allocations.values() if self._writes_anywhere else ():
-            allocation.unwritten.clear()
+        if self._writes_anywhere:
+            for allocation in passed.allocations.values():
+                allocation.unwritten.clear()
 
     def _run_instrumented(self, launch: Launch, passed: Passed) -> bool:
         numbers = list(launch.arguments)

@@ -177,6 +177,9 @@ def refuse_in_callback() -> None:
 
 def working_context() -> Context:
     """The current context, for a call that a callback may not make."""
+    context: Context | None = THREAD.context
+    if context and not (context.destroyed or THREAD.in_callback):
+        return context
     refuse_in_callback()
     return current_context()
 

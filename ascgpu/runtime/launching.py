@@ -21,7 +21,7 @@ class Runnable:
             f"running {program.name}", backend.prepare(program), attrgetter("slots")
         )
 
-    def __call__(self, launch: Launch) -> bool:
+    def run(self, launch: Launch) -> bool:
         """Run the program, raise or warn of what it finds, and give whether that was nothing."""
         if findings := self._execute(launch):
             deliver(self.program, findings)

@@ -28,7 +28,7 @@ def run(build, slots, *arrays, **options):
         build(*bases)
     staging = Staging(backend.driver, arrays)
     regions = {address: array.nbytes for address, array in zip(staging.addresses, arrays, strict=True)}
-    Runnable(Program("test", bases, builder.body, SLOT, **options), backend)(
+    Runnable(Program("test", bases, builder.body, SLOT, **options), backend).run(
         Launch(staging.addresses, slots, regions)
     )
     for index in range(len(arrays)):

@@ -86,6 +86,17 @@ CASES = {
         "  asc.abs(b, a[i % 2 * n :], n); pass",
         *("pass", "order(E.V_MTE2)"),
     ),
+    "not the latest turn": (
+        "race-war",
+        "for i in range(3): asc.abs(b[i * n :], a[i * i * n :], n)\nasc.data_copy(a[1 * n :], x, n)",
+        *("1 * n", "2 * n"),
+    ),
+    "only the padding": (
+        "race-raw",
+        "asc.data_copy_pad(a, x, asc.DataCopyExtParams(1, 4, 0, 0, 0),"
+        " asc.DataCopyPadExtParams(x.dtype, False, 0, 0, 0)); a.get_value(7)",
+        *("(7)", "(8)", MANUAL),
+    ),
     "clear and fill": ("race-waw", "asc.duplicate(a, 0, n + 1); asc.data_copy(a[n:], x, n)", "n + 1", "n"),
     "interleaved": (
         "race-waw",

@@ -9,6 +9,7 @@ import pytest
 
 import ascgpu
 from ascgpu import acl, ops
+from ascgpu.demo import kernels
 from ascgpu.drivers import HOST
 from ascgpu.dtypes import float8_e5m2
 from ascgpu.memory.arrays import move
@@ -56,6 +57,13 @@ def test_arrays_that_are_not_aligned(cupy, cuda_device):
         ops.neg(array, out=array)
         content[:, start : start + 8] = (-NUMBERS).view(np.uint8)
         assert whole.get().tolist() == content.tolist()
+
+
+def test_a_kernel_reads_an_array_that_is_not_aligned(cupy):
+    content, out = np.zeros(25, np.uint8), np.zeros(6, np.int32)
+    content[1:] = NUMBERS.ravel().view(np.uint8)
+    kernels.add[1](cupy.asarray(content)[1:].view(np.int32), NUMBERS, out, 6)
+    assert out.tolist() == [2, 4, 6, 8, 10, 12]
 
 
 def test_a_pinned_input_has_been_read_when_the_call_returns(cupy):
