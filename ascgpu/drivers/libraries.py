@@ -81,16 +81,14 @@ class _Host(Library):
         workers = self._driver.workers(prod(outer), 64 * prod(outer) * length)
 
         def in_shares(*arrays: NDArray[Any]) -> None:
-            shares = list(
-                zip(*(np.array_split(each.reshape(-1, length), workers) for each in arrays), strict=True)
-            )
-            if workers == 1:
-                function(*shares[0])
-                return
-            from concurrent.futures import ThreadPoolExecutor
+            splits = (np.array_split(each.reshape(-1, length), workers) for each in arrays)
+            shares = iter(list(zip(*splits, strict=True)))
 
-            with ThreadPoolExecutor(workers) as pool:
-                list(pool.map(lambda share: function(*share), shares))
+            def take_shares(*_: object) -> None:
+                for share in shares:
+                    function(*share)
+
+            self._driver.launch(take_shares, b"", workers, None, 0)
 
         return _on_arrays(in_shares, *layouts)
 
