@@ -8,12 +8,17 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection, Sequence
 
-from ..dtypes import float32, int32
-from ..ir.arithmetic import bitcast, call, const, multiply_add, where
+from ..dtypes import float32, float64, int32, uint32
+from ..ir.arithmetic import bitcast, call, cast, const, multiply_add, where
 from ..ir.expr import Apply, Expr
 
 _EXP = (0.00138144672, 0.00836878084, 0.0416683927, 0.166665196, 0.49999994, 1.0, 1.0)
 """exp(r), for |r| <= log(2) / 2."""
+_LOG = (
+    *(-0.128802091, 0.139845937, -0.121874474, 0.14005734, -0.166801974),
+    *(0.200104266, -0.249998063, 0.333332151, -0.5),
+)
+"""(log(1 + f) - f) / (f * f), for |f| <= 1 / 3."""
 _ERF = (0.00415881211, -0.0263602342, 0.11273735, -0.376119286, 1.12837911)
 """erf(x) / x as a function of x * x, for |x| <= 0.75."""
 _ERFC = (
@@ -46,6 +51,28 @@ def _exp(x: Expr) -> Expr:
     return _polynomial(_EXP, rest) * bitcast(half << 23, float32) * bitcast((biased - half) << 23, float32)
 
 
+def log_of_normal(x: Expr) -> Expr:
+    """`x` is anything but a subnormal number. With the steps for those, this is no quicker than a library."""
+    bits = bitcast(x, int32)
+    twos = (bits - bitcast(const(2 / 3, float32), int32)) >> 23
+    f = bitcast(bits - (twos << 23), float32) - 1.0
+    near = multiply_add(_polynomial(_LOG, f), f * f, f)
+    is_ordinary = bitcast(x, uint32) - 1 < 0x7F7FFFFF  # above zero and finite
+    result = where(is_ordinary, multiply_add(cast(twos, float32), math.log(2), near), (x - 1.0) * math.inf)
+    return bitcast(bitcast(result, int32) | -cast(x < 0.0, int32), float32)  # all ones are a NaN
+
+
+def _fmod(x: Expr, y: Expr) -> Expr:
+    """Long division in float64, where a digit of 28 bits times the divisor, and so every step, is exact."""
+    dividend, divisor = call("fabs", x), call("fabs", y)
+    rest, unit = cast(dividend, float64), cast(divisor, float64)
+    inverse = 1.0 / unit
+    for place in range(252, -1, -28):  # a quotient is below 2**277
+        rest = rest - call("rint", rest * (inverse * 2.0**-place)) * (unit * 2.0**place)
+    rest = cast(where(rest < 0.0, rest + unit, rest), float32)
+    return where(dividend < divisor, x, call("copysign", rest, x))
+
+
 def _erfc_of_magnitude(x: Expr) -> Expr:
     t = 1.0 / multiply_add(call("fabs", x), 0.4, 1.0)
     return _polynomial(_ERFC, t) * t * call("exp", -x * x)
@@ -62,7 +89,7 @@ def _erf(x: Expr) -> Expr:
     return where(square < 0.75**2, x * _polynomial(_ERF, square), far)
 
 
-_FORMULAS: dict[str, Callable[[Expr], Expr]] = {"exp": _exp, "erf": _erf, "erfc": _erfc}
+_FORMULAS: dict[str, Callable[..., Expr]] = {"exp": _exp, "fmod": _fmod, "erf": _erf, "erfc": _erfc}
 
 
 def spelled_out(node: Expr, names: Collection[str]) -> Expr:

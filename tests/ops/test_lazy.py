@@ -232,6 +232,27 @@ def test_spelled_out_functions(backend, name, ulps):
     assert_close(run(getattr(xp, name), x), expected, rtol=ulps * 2.0**-23, atol=2.0**-148)
 
 
+def test_the_logarithm_of_every_float16(backend):
+    x = np.arange(1 << 16, dtype=np.uint16).view(np.float16)
+    with np.errstate(all="ignore"):
+        expected = np.log(x.astype(float)).astype(np.float32)
+    assert_close(run(xp.log, x), expected, rtol=2.0**-23 * (1 if backend == "native" else 4), atol=0)
+
+
+def test_float_remainders_are_exact(backend):
+    """Random bits have quotients of every size."""
+    edges = np.array(
+        [0, 1e-45, 3e-45, 1.2e-38, 0.1, 1, 3, 2**28, 2**29 - 32, 3.4028235e38, np.inf, np.nan], "f"
+    )
+    pairs = np.reshape(np.meshgrid(*[[*edges, *-edges]] * 2), (2, -1))
+    x, y = np.hstack([pairs, np.random.default_rng(0).integers(0, 1 << 32, (2, 20011), np.uint32).view("f")])
+    with np.errstate(all="ignore"):
+        expected = np.fmod(x, y)
+    result, numbers = run(xp.fmod, x, y), ~np.isnan(expected)
+    assert np.isnan(result[~numbers]).all()
+    assert result[numbers].tobytes() == expected[numbers].tobytes()
+
+
 def test_the_last_clashing_value_wins_whatever_the_strides(backend):
     values = np.arange(24, dtype=np.float32).reshape(2, 4, 3)
     index = np.zeros(values.shape, np.int32)

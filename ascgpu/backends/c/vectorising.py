@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TypeGuard
 
-from ...dtypes import bool_, unsigned
-from ...formulas.elementary import spelled_out
+from ...dtypes import bool_, float16, unsigned
+from ...formulas.elementary import log_of_normal, spelled_out
 from ...ir import ops
 from ...ir.arithmetic import cast, const, where_by_masks
 from ...ir.expr import Apply, Expr, known
@@ -30,7 +30,13 @@ def respelled(node: Apply) -> Expr:
         # gcc makes this a conversion to bool, which it cannot vectorise. A test of the top bit stays one.
         word = unsigned(bit.dtype.size)
         return cast(bit.arguments[0], word) << word.bits - 1 <= word.limits[1] >> 1
-    return spelled_out(node, ("exp", "erf", "erfc"))
+    if node.op is ops.LIBRARY["log"] and _is_widened_float16(node.arguments[0]):
+        return log_of_normal(node.arguments[0])
+    return spelled_out(node, ("exp", "fmod", "erf", "erfc"))
+
+
+def _is_widened_float16(node: Expr) -> bool:
+    return isinstance(node, Apply) and node.op is ops.CONVERT and node.arguments[0].dtype is float16
 
 
 def _is_low_bit(node: Expr) -> TypeGuard[Apply]:
