@@ -122,10 +122,25 @@ def _choice(array: Array, index: Any) -> tuple[Array, tuple[Any, ...]]:
     return order, (np.squeeze(index), *counts)
 
 
-def gather(array: Array, index: Any) -> Any:
+def gather(array: Array, index: Any, out: Array | None = None) -> Any:
     """The index chooses along the array's extra first axis."""
-    order, subscripts = _choice(array, index)
-    return array.transpose(0, *order + 1)[subscripts].transpose(order.argsort())
+    result = array[index.item()] if index.size == 1 else _taken(array, index, out)
+    if result is None:
+        order, subscripts = _choice(array, index)
+        result = array.transpose(0, *order + 1)[subscripts].transpose(order.argsort())
+    return result if out is None else np.copyto(out, result)  # which skips a copy onto itself
+
+
+def _taken(array: Array, index: Array, out: Array | None) -> Array | None:
+    """The same by `take`, which is quicker, but needs a plain list of indices into dense memory."""
+    axis = int(np.argmax(index.shape))
+    if index.shape[axis] < index.size or array.shape[1 + axis] > 1:
+        return None
+    source = array.swapaxes(0, 1 + axis)[0]
+    if not source.flags.c_contiguous:
+        return None
+    fits = out is not None and out.size == source.size // len(array) * index.size
+    return source.take(index.ravel(), axis, out if fits else None, "clip")  # a mode that needs no buffer
 
 
 def scatter(sweep: Sweep, how: ops.Op | None, index: Any, value: Any, target: Array) -> None:

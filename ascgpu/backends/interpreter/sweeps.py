@@ -20,6 +20,8 @@ from .numpy_calls import Array, Call, along, call_for, gather, scatter
 _PIECE = 1 << 17
 _MIN_ROWS = 4096
 """Rows in a piece, where they lie side by side in memory."""
+_FEW = 7
+"""NumPy loops innermost over the densest axis even if it is this short, unless given one index at a time."""
 _ALL = slice(None)
 
 
@@ -29,6 +31,10 @@ class _Step(NamedTuple):
     result: int
     spent: list[int]
     """Slots that no later step reads. Emptied at once, their memory is used again while it is in cache."""
+
+
+def _cuts(extent: int, step: int) -> list[slice]:
+    return [slice(first, first + step) for first in range(0, extent, step)]
 
 
 class Sweeper:
@@ -90,22 +96,38 @@ class Sweeper:
     def _pieces(self) -> Iterator[tuple[slice, ...]]:
         sweep = self._sweep
         kept, whole = sweep.shape[: sweep.kept], (_ALL,) * len(sweep.shape)
-        if len(self._steps) == 1 or (self._only_folds and len(self._sweep.writes) == 1):
-            yield whole
-            return
-        rows = max(_PIECE // prod(sweep.shape[sweep.kept :]), 1 if sweep.along else _MIN_ROWS)
-        axis = next(axis for axis in range(len(kept)) if prod(kept[axis + 1 :]) <= rows)
-        step = rows // prod(kept[axis + 1 :])
-        for *outer, first in product(*map(range, kept[:axis]), range(0, kept[axis], step)):
-            yield *(slice(each, each + 1) for each in outer), slice(first, first + step), *whole[axis + 1 :]
+        rows = max(1, _PIECE // prod(sweep.shape[sweep.kept :]))
+        dense = [each for each in sweep.elements if abs(sweep.strides[each][sweep.kept - 1]) == 1]
+        # A gather does better to move each short row whole.
+        few = 1 < kept[-1] <= _FEW and dense and not any(each.operands for each in dense)
+        if few and not sweep.along and kept[-2] * kept[-1] > rows:
+            steps = [*[1] * (len(kept) - 2), -(-rows // kept[-1]), 1]
+        elif self._is_direct:
+            steps = []
+        else:
+            rows = max(rows, 1 if sweep.along else _MIN_ROWS)
+            axis = next(axis for axis in range(len(kept)) if prod(kept[axis + 1 :]) <= rows)
+            steps = [*[1] * axis, rows // prod(kept[axis + 1 :])]
+        for piece in product(*map(_cuts, kept, steps)):
+            yield *piece, *whole[len(piece) :]
+
+    @property
+    def _is_direct(self) -> bool:
+        """Whether no large temporary is made, even of the whole grid."""
+        direct = len(self._steps) == 1 or (self._only_folds and len(self._sweep.writes) == 1)
+        return direct and self._steps[-1].function is not gather
 
     def _call(self, node: Expr) -> Call:
         if isinstance(node, Element):
-            return Call(gather, node.operands)
+            return Call(gather, node.operands, True)
         if (formula := spelled_out(node, ("erf", "erfc"))) is not node:
             return Call(np.asarray, [formula])
         assert isinstance(node, Apply | Fold)
         return call_for(node, self._sweep)
+
+    def _own_slot(self, node: Expr) -> list[int]:
+        """A gather takes its array ahead of its index."""
+        return [self._leaves[node]] if node in self._leaves else []
 
     def _slot(self, root: Expr) -> int:
         slots, pending, calls = self._slots, [root], {}
@@ -119,8 +141,7 @@ class Sweeper:
                 pending += [node, *reversed(calls[node].operands)]
             elif node not in slots:
                 function, operands, _ = calls[node]
-                given = [self._leaves[node]] if node in self._leaves else []
-                given += [slots[each] for each in operands]
+                given = [*self._own_slot(node), *(slots[each] for each in operands)]
                 is_narrow = isinstance(node, Fold) and not node.running
                 self._only_folds &= is_narrow or min(given) >= len(self._leaves)
                 key: Hashable = object()
@@ -144,8 +165,8 @@ class Sweeper:
         to, alone = self._leaves[target], len(self._sweep.writes) == 1
         if target.index is not None:
             return partial(scatter, self._sweep, how), [self._slot(target.index), self._slot(value), to]
-        if alone and isinstance(value, Apply | Fold) and (call := self._call(value)).takes_out:
-            return call.function, [*map(self._slot, call.operands), to]
+        if alone and value.operands and (call := self._call(value)).takes_out:
+            return call.function, [*self._own_slot(value), *map(self._slot, call.operands), to]
         slot = self._slot(value)
         if not alone and (
             isinstance(value, Element) or (isinstance(value, Apply) and value.op is ops.REINTERPRET)

@@ -65,8 +65,9 @@ def _tasks(jobs: Iterable[Job]) -> list[Task]:
 
 def _sweep(group: _Group) -> Task:
     shape, folded = group.domain
-    library = TRACE.get().library
-    sweep = Sweep(shape, [axis + len(shape) for axis in folded], group.writes, library.short, library.few)
+    trace = TRACE.get()
+    few = trace.library.few if trace.backend.parallel else 0  # NumPy would only turn the axes back
+    sweep = Sweep(shape, [axis + len(shape) for axis in folded], group.writes, trace.library.short, few)
     return Task(sweep, sweep.elements, [each.target for each in group.writes])
 
 
