@@ -131,7 +131,7 @@ def gather(array: Array, index: Any, out: Array | None = None) -> Any:
     return result if out is None else np.copyto(out, result)  # which skips a copy onto itself
 
 
-def _taken(array: Array, index: Array, out: Array | None) -> Array | None:
+def _taken(array: Array, index: Array, out: Array | None) -> Any:
     """The same by `take`, which is quicker, but needs a plain list of indices into dense memory."""
     axis = int(np.argmax(index.shape))
     if index.shape[axis] < index.size or array.shape[1 + axis] > 1:
@@ -148,7 +148,11 @@ def scatter(sweep: Sweep, how: ops.Op | None, index: Any, value: Any, target: Ar
     if len(sweep.shape) - sweep.kept > 1 or min(index.strides) < 0:
         index = index.copy()  # NumPy goes through the points in the order that they lie in memory
     order, subscripts = _choice(target, index)
-    target, value = target.transpose(0, *order + 1), np.transpose(value, order[: value.ndim])
+    if target.size == len(target):  # NumPy has a quick loop for plain vectors
+        target, subscripts = target.reshape(-1), (index.ravel(),)
+        value = np.broadcast_to(value, index.shape).ravel()
+    else:
+        target, value = target.transpose(0, *order + 1), np.transpose(value, order[: value.ndim])
     if how is None:
         target[subscripts] = value
     else:
