@@ -174,6 +174,9 @@ class CudaSchedule(Schedule):
         strip.before.append(f"scan_team({own}, {before}, {total}, team, {_combiner(fold)});")
         return combined(fold.how, fold.dtype, before, f"{so_far}[v]")
 
+    def skip_spare_strips(self) -> list[str]:
+        return ["if (!live || turn != strip) continue;"] * self._scans
+
     def lane_index(self) -> str:
         return "LANE(v)"
 
@@ -198,7 +201,7 @@ class CudaSchedule(Schedule):
 
     def store(self, strip: Strip, write: Write) -> str:
         name, lines = self._chunk(strip, write.target, "{1} = {0};", "if (EXISTS(v)) {1} = {0}.get(v);")
-        strip.after += braces("if (live && turn == strip)", lines) if self._scans else lines
+        strip.after += lines
         return f"{name}.set(v, {self.text(strip, write.value)});"
 
     def scatter(self, strip: Strip, write: Write, to: str, value: str) -> str:
@@ -210,11 +213,6 @@ class CudaSchedule(Schedule):
         kind = "u64" if dtype.size == 8 and dtype.is_integer and write.how is ops.ADD else c_type(dtype)
         atomic = "atomicAdd" if write.how is ops.ADD else "atomicMax"
         return f"{self.lane_exists}{atomic}(({kind} *)&{to}, ({kind}){value});"
-
-    def accumulate(self, strip: Strip, fold: Fold, total: str) -> None:
-        super().accumulate(strip, fold, total)
-        if self._scans and not fold.running:
-            strip.lane[-1] = f"if (turn == strip) {strip.lane[-1]}"
 
     def fold_along(self, fold: Fold, total: str, stage: Callable[[str], list[str]]) -> list[str]:
         own, start = self.accumulator(fold, False)

@@ -246,6 +246,10 @@ class Schedule(ABC):
         self.accumulate(strip, fold, total)
         return total
 
+    def skip_spare_strips(self) -> list[str]:
+        """What ends a strip that was only there to take part in running folds."""
+        return []
+
     def accumulate(self, strip: Strip, fold: Fold, total: str) -> None:
         value = self.text(strip, fold.value)
         guard = self.lane_exists * self.sweep.along
@@ -261,6 +265,7 @@ class Schedule(ABC):
         def each_strip(strip: Strip) -> None:
             for fold, (total, _) in zip(running, totals, strict=True):
                 strip.texts[fold] = self.run_on(strip, fold, total)
+            strip.before += self.skip_spare_strips()
             work(strip)
 
         lines = self._strip(each_strip)
