@@ -68,17 +68,16 @@ class Hazard(NamedTuple):
 
 
 def hazards(tasks: Sequence[Task], spans: Sequence[range], first_output: int) -> Iterator[Hazard]:
-    writes: dict[int, tuple[int, set[Hashable]]] = {}
-    """For each output, the turn of its first write, and that write's patterns if it is a sweep's."""
+    """A sweep's plain write is the first to its elements, so until then they hold what they did."""
+    begun: set[int] = set()
     safe: dict[tuple[int, int], bool] = {}
-    for turn, task in enumerate(tasks):
-        for each in (each for each in task.written if each.buffer.slot < len(spans)):
-            first, patterns = writes.setdefault(each.buffer.slot, (turn, set()))
-            if first == turn and isinstance(task.work, Sweep):
-                patterns.add(pattern(each))
+    for task in tasks:
+        outputs = [each for each in task.written if each.buffer.slot < len(spans)]
+        begun.update(each.buffer.slot for each in outputs)
+        overwritten = {(each.buffer.slot, pattern(each)) for each in outputs if isinstance(task.work, Sweep)}
         for read in (each for each in task.operands if each.buffer.slot < first_output):
-            for target, (first, patterns) in writes.items():
+            for target in begun:
                 pair = read.buffer.slot, target
-                safe[pair] = safe.get(pair, True) and first == turn and pattern(read) in patterns
+                safe[pair] = safe.get(pair, True) and (target, pattern(read)) in overwritten
     for (source, target), may_coincide in safe.items():
         yield Hazard(source, target, near(spans[source], spans[target]), may_coincide)
