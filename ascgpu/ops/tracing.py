@@ -16,7 +16,7 @@ from . import xp
 from .lazy.schedule import Task, in_order
 from .lazy.storage import TRACE, Buffer, Trace, Writing, writings
 from .lazy.strides import dense_strides
-from .lazy.tensor import Lanes, Paired, Tensor
+from .lazy.tensor import Joined, Lanes, Paired, Tensor
 from .parameters import Kind, Parameter
 from .promotion import can_cast, type_of
 from .rules import Unbroadcastable, invalid, is_null, one_of, require
@@ -197,13 +197,19 @@ class _Tracer:
     def _strides_for(self, result: Tensor) -> tuple[int, ...]:
         """Column-major where the inputs are, as in NumPy: to change the order is to transpose."""
         shape = result.shape
+        return dense_strides(shape[::-1])[::-1] if self._is_by_columns(result) else dense_strides(shape)
+
+    def _is_by_columns(self, result: Tensor) -> bool:
+        if isinstance(result, Joined):
+            return all(map(self._is_by_columns, result.parts))
+        shape = result.shape
         by_columns = dense_strides(shape[::-1])[::-1]
         alike = [layout.strides for _, layout in self.slots if layout.shape == shape]
         agree = all(
             n == 1 or a == b for each in alike for n, a, b in zip(shape, each, by_columns, strict=True)
         )
         follows = isinstance(result, Lanes) and densest_axis(shape, positions([result.value])) == 0
-        return by_columns if alike and agree and follows and shape[-1] > 1 else dense_strides(shape)
+        return bool(alike) and agree and follows and shape[-1] > 1
 
     def _types_for(self, output: Output, natural: DType) -> list[DType]:
         operator = self.operator

@@ -223,3 +223,8 @@ def test_a_result_keeps_its_inputs_column_major_order(backend, shape):
     turned = ops.permute(x, list(range(x.ndim))[::-1])
     assert_same(turned, x.T)
     assert turned.flags.c_contiguous
+    for axis in (0, -1):
+        joined = ops.cat([x, x], axis)
+        assert_same(joined, np.concatenate([x, x], axis))
+        assert joined.flags.f_contiguous or x.flags.c_contiguous or backend not in ("numpy", "native")
+        assert_same(ops.cat([x, x.copy("C")], axis), joined)
