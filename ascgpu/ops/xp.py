@@ -73,15 +73,22 @@ from .lazy.folds import (
     cumulative_min,
     cumulative_prod,
     cumulative_sum,
-    extreme,
     max,
     mean,
     min,
     prod,
     sum,
 )
-from .lazy.indexing import checked_index, pick, put, require_within, take
-from .lazy.lanewise import astype, floating_type, indices, reinterpret, result_type, working_type
+from .lazy.indexing import checked_index, pick, put, require_within, take, take_clipped
+from .lazy.lanewise import (
+    astype,
+    counting_type,
+    floating_type,
+    indices,
+    reinterpret,
+    result_type,
+    working_type,
+)
 from .lazy.library import block_size, in_blocks, matmul, sort
 from .lazy.movement import (
     broadcast_to,
@@ -89,6 +96,7 @@ from .lazy.movement import (
     expand_dims,
     flip,
     full,
+    in_runs,
     moveaxis,
     narrow,
     pad,
@@ -99,3 +107,4 @@ from .lazy.movement import (
     subscript,
     windows,
 )
+from .lazy.searching import extreme, ranked

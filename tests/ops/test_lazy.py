@@ -1,6 +1,7 @@
 """The machinery under every operator: each schedule, split and movement, against NumPy in float64."""
 
 import re
+from functools import partial
 from typing import Annotated
 
 import ml_dtypes
@@ -96,6 +97,51 @@ def test_the_first_extreme_is_found_and_nan_wins(backend, axis):
     best, index = run(lambda x: xp.extreme(x, axis, largest=True), x, outputs=2)
     assert_close(best, x.max(axis, keepdims=True))
     assert_close(index, x.argmax(axis, keepdims=True))
+
+
+@pytest.mark.parametrize("largest", [True, False])
+def test_the_extreme_of_a_long_row(backend, monkeypatch, largest):
+    monkeypatch.setattr("ascgpu.ops.lazy.searching._STRETCH", 16)
+    x = random((7, 1029))[:, :: 1 if largest else -1]
+    peak = 9 if largest else -9
+    x[0], x[1, -1], x[2, [15, 16]], x[3, [1020, 1026]], x[4, 1024] = -peak * np.inf, peak, peak, peak, peak
+    x[5, [3, 500, 900]] = peak, np.nan, np.nan
+    best, index = run(lambda x: xp.extreme(x, 1, largest), x, outputs=2)
+    assert_close(best, (np.max if largest else np.min)(x, 1, keepdims=True), rtol=0, atol=0)
+    assert_close(index, (np.argmax if largest else np.argmin)(x, 1, keepdims=True))
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.int8])
+def test_folds_of_a_broadcast(backend, dtype):
+    x = np.broadcast_to(np.array([[-0.0], [100], [-3]], dtype), (301, 3, 5))
+
+    def folds(x):
+        return xp.sum(x, 0), xp.sum(x, (1, 2)), xp.min(x, (0, 2)), xp.max(xp.cumulative_sum(x, 2), 2)
+
+    expected = x.sum(0, dtype), x.sum((1, 2), dtype), x.min((0, 2)), x.cumsum(2, dtype).max(2)
+    for result, wanted in zip(run(folds, x, outputs=4), expected, strict=True):
+        assert_close(result, wanted, rtol=0, atol=0)
+
+
+FEW_COLUMNS = {
+    "arithmetic": lambda xp, x, i: x * 2 - x[:, :1],
+    "a running total": lambda xp, x, i: xp.cumulative_sum(x, axis=1),
+    "a fold": lambda xp, x, i: xp.sum(x, axis=1),
+    "rows taken": lambda xp, x, i: xp.take(x, i, 1),
+    "rows taken and changed": lambda xp, x, i: xp.take(x[1], i, 0) + 1,
+    "rows taken from a strided view": lambda xp, x, i: xp.take(x[..., ::2], i, 1),
+    "rows taken and stretched": lambda xp, x, i: xp.broadcast_to(xp.take(x[0], i, 0), x.shape),
+    "columns taken": lambda xp, x, i: xp.take(x, i[:2] & 1, 2),
+    "one row taken": lambda xp, x, i: xp.take(x, i[:1], 1),
+}
+
+
+@pytest.mark.parametrize("piece", [100, 1 << 17])
+@pytest.mark.parametrize("name", FEW_COLUMNS)
+def test_a_few_columns_in_pieces(interpreted, monkeypatch, name, piece):
+    monkeypatch.setattr("ascgpu.backends.interpreter.sweeps._PIECE", piece)
+    x, index = (random((2, 151, 3)) * 99).astype(np.int32), np.arange(151, dtype=np.int32) ** 2 % 151
+    assert_close(run(partial(FEW_COLUMNS[name], xp), x, index), FEW_COLUMNS[name](np, x, index))
 
 
 MOVES = {
@@ -219,6 +265,22 @@ def test_sorting_is_stable(small_blocks, dtype):
         assert_close(indices, order)
         assert values.tobytes() == np.take_along_axis(x, order, -1).tobytes()
         assert workspace() <= 8 * 2 * 2000
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float16, np.int64, np.int8, np.uint8])
+def test_ranking_by_counting(small_blocks, monkeypatch, dtype):
+    monkeypatch.setattr("ascgpu.ops.lazy.searching._TALLIED", 512)
+    x = np.frombuffer(np.random.default_rng(0).bytes(2501 * dtype().itemsize), dtype).copy()
+    x[np.isnan(x)] = 1
+    words = x.view(f"u{x.itemsize}")
+    words[:600] = words[600] ^ np.arange(600).astype(words.dtype) >> 1  # alike but for the last digit
+    if is_float := x.dtype.kind == "f":
+        x[-4:] = np.inf, -np.inf, 0.0, -0.0
+    for rank in (0, np.sum(x < x[600]) + 1, 1250, 2500):
+        assert run(partial(xp.ranked, rank=int(rank)), x) == np.sort(x)[rank]
+    for nan in (np.nan, -np.nan) * is_float:
+        x[7] = nan
+        assert np.isnan(run(partial(xp.ranked, rank=1250), x))
 
 
 @pytest.mark.parametrize(("name", "ulps"), [("exp", 2), ("erf", 3), ("erfc", 80)])

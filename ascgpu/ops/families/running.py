@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from ...dtypes import DType, bool_
 from .. import rules, xp
-from ..lazy.tensor import Tensor
+from ..lazy.tensor import Lanes, Tensor
 from ..parameters import Value
 from ..table import COMPLEX, NUMBERS, REALS, WIDE_UNSIGNED, Typing, operator
 from .extremes import INDICES
@@ -52,7 +52,9 @@ def inplace_cumprod(input: Tensor, dim: Value) -> Tensor:
 
 def _records(run: Callable[[Tensor, int], Tensor], x: Tensor, dim: int) -> tuple[Tensor, Tensor]:
     axis, rows = rules.axis("dim", dim, x.ndim), x if x.ndim else x[None]
-    best = run(rows, axis)
+    best = xp.astype(run(rows, axis), x.dtype)
+    if not isinstance(best, Lanes):  # it is done in parts, so the indices read it back from the output
+        best = best.stored
     index = xp.cumulative_max(((rows == best) | xp.isnan(rows)) * xp.indices(rows.shape, axis), axis)
     return xp.reshape(best, x.shape), xp.reshape(index, x.shape)
 

@@ -54,13 +54,12 @@ def _dealt(name: str, mask: Tensor, values: Tensor, axis: int, least: int) -> Te
 
     There must be from `least` such places to as many as there are slices.
     """
-    counts = xp.cumulative_sum(xp.astype(xp.reshape(mask, [-1]), int64), 0).stored
-    total = counts[-1:] if mask.size else xp.full([1], 0, int64)
-    xp.require_within(f"sum({name})", total, least, values.shape[axis])
+    ones = xp.astype(xp.reshape(mask, [-1]).lanes, xp.counting_type(mask.size))
+    xp.require_within(f"sum({name})", xp.sum(ones), least, values.shape[axis])
     shape = replaced(values.shape, axis, *mask.shape)
     if not values.size:
         return xp.full(shape, 0, values.dtype)
-    return xp.reshape(xp.take(values, xp.maximum(counts - 1, 0), axis), shape)
+    return xp.reshape(xp.take_clipped(values, xp.cumulative_sum(ones, 0) - 1, axis), shape)
 
 
 def _masked_put(x: Tensor, axis: int, mask: Tensor, values: Tensor, accumulate: bool) -> Tensor:
@@ -163,7 +162,8 @@ def inplace_scatter_update(data: Tensor, indices: Indices, updates: Tensor, axis
 @operator("InplaceMaskedScatter", REALS, Typing.SAME, outputs=["self"])
 def inplace_masked_scatter(self: Tensor, mask: Mask, source: Tensor) -> Tensor:
     """Write the elements of `source`, one after another, into `self` where `mask` is true."""
-    chosen = stretched("mask", mask != 0, self.shape)
+    flat = xp.reshape(stretched("mask", mask != 0, self.shape), [-1]).lanes  # so that it is stored only once
+    chosen = xp.reshape(flat, self.shape)
     return xp.where(chosen, _dealt("mask", chosen, xp.reshape(source, [-1]), 0, least=0), self)
 
 

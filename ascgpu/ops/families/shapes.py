@@ -149,9 +149,10 @@ def repeat_interleave_with_dim(self: Tensor, repeats: Indices, dim: int, output_
     xp.require_within("repeats", counts, 0, output_size)
     xp.require_within("sum(repeats)", xp.sum(counts), output_size, output_size)
     # An output's source is the number of runs that end at or before it.
-    ends = {0: xp.cumulative_sum(counts, 0)}
-    endings = xp.put(xp.full([output_size + 1], 0, int64), ends, xp.full((), 1, int64), "add")
-    return xp.take(self, xp.cumulative_sum(endings[:-1], 0), axis)
+    dtype = xp.counting_type(max(output_size, counts.size))
+    ends = {0: xp.cumulative_sum(xp.astype(counts, dtype), 0)}
+    endings = xp.put(xp.full([output_size + 1], 0, dtype), ends, xp.full((), 1, dtype), "add")
+    return xp.take_clipped(self, xp.cumulative_sum(endings[:-1], 0), axis)
 
 
 @operator("RepeatInterleave", _INTERLEAVED, Typing.SAME)

@@ -11,6 +11,8 @@ from .reductions import kept, require_elements
 
 _SORTED = (*INTEGERS, *WIDE_UNSIGNED, *CHIP_FLOATS)
 _WITH_INDICES = ("values", Output("indices", int64))
+_WORTH_COUNTING = 1 << 16
+"""So few elements are sorted in less time than it takes to go through a table of counts."""
 
 
 def _length(x: Tensor, dim: int) -> int:
@@ -66,5 +68,7 @@ def kthvalue(self: Tensor, k: int, dim: int = -1, keepdim: bool = False) -> tupl
 def median(self: Tensor) -> Tensor:
     """The middle of all elements, or the lower of the middle two. It is NaN if any of them is."""
     require_elements(self, range(self.ndim))
+    if self.size > _WORTH_COUNTING:
+        return xp.ranked(xp.reshape(self, [-1]), (self.size - 1) // 2)
     middle = kthvalue(xp.reshape(self, [-1]), (self.size + 1) // 2)[0]
     return xp.where(xp.any(xp.isnan(self)), float("nan"), middle) if self.dtype.kind == "float" else middle

@@ -13,7 +13,7 @@ from ...ir.sweep import Fold, identity, positions, runs_along
 from .elementwise import add, isnan, maximum, minimum, multiply, where
 from .lanewise import astype, indices, working_type
 from .movement import concat, full, narrow, reshape, squeeze
-from .storage import TRACE, Origin, domain_of, settled, within
+from .storage import TRACE, Origin, domain_of, outer_folds, settled, within
 from .strides import replaced
 from .tensor import Lanes, Tensor, part_by_part
 
@@ -69,6 +69,10 @@ def _fold(how: Op, tensor: Tensor, axes: Sequence[int]) -> Tensor:
         return tensor
     x = tensor.lanes
     row, leaves = product(x.shape[axis] for axis in axes), positions([x.value])
+    repeats = [axis for axis in axes if not builtins.any(each.along(x.ndim)[axis] for each in leaves)]
+    if repeats and how is not ops.MULTIPLY and not outer_folds(x.value):
+        once = _fold(how, narrow(x, repeats[0], slice(1)), axes)
+        return once * x.shape[repeats[0]] if how is ops.ADD else once
     along = _runs_along(x, axes)
     share = _share(row, x.size // row, along)
     if row < 2 * share:
@@ -142,8 +146,8 @@ def mean(x: Tensor, axis: Axes = None, keepdims: bool = False) -> Tensor:
     return sum(x, axis, keepdims) / count_of(x, axis)
 
 
-def extreme(x: Tensor, axis: int, largest: bool) -> tuple[Tensor, Tensor]:
-    """The largest or smallest value along an axis, which is kept, and its first index. NaN wins."""
+def located(x: Tensor, axis: int, largest: bool) -> tuple[Tensor, Tensor]:
+    """An extreme along an axis, and its first index by a second fold."""
     if not x.ndim:
         return x, full((), 0, indices([1], 0).dtype)
     x = _working(x)

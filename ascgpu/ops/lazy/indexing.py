@@ -13,8 +13,8 @@ from ...ir import ops
 from ...ir.sweep import Element, Shape, Write
 from ..rules import broadcast_shapes, invalid, require
 from . import folds
-from .elementwise import where
-from .lanewise import astype, reinterpret, working_type
+from .elementwise import clip, where
+from .lanewise import astype, lanewise, reinterpret, working_type
 from .lanewise import indices as counting
 from .movement import broadcast_to, full, reshape
 from .storage import TRACE, Calling, Writing, domain_of, element_of, settled, store, view_of
@@ -82,6 +82,16 @@ def take(x: Tensor, index: Tensor, axis: int) -> Tensor:
     axis %= x.ndim
     picked = pick(x, {axis: reshape(index, (index.size, *(1,) * (x.ndim - axis - 1)))})
     return reshape(picked, replaced(x.shape, axis, *index.shape))
+
+
+@part_by_part
+def take_clipped(x: Tensor, index: Tensor, axis: int) -> Tensor:
+    """`take`, with indices clipped to the axis. Into a vector, those of a running total need no memory."""
+    index = clip(index, 0, x.shape[axis] - 1)  # last of all, for a GPU's spare lanes run on past the end
+    if x.ndim > 1:
+        return take(x, index, axis)
+    _, element = _indexed(view_of(x), {0: full((), 0, index.dtype)})
+    return lanewise(lambda value: replace(element, index=value), index)
 
 
 def put(

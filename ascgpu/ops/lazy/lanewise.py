@@ -90,9 +90,13 @@ def floating_type(dtype: DType) -> DType:
     return working_type(dtype) if dtype.kind in ("float", "complex") else float32
 
 
+def counting_type(most: int) -> DType:
+    return int32 if most < 1 << 31 else int64
+
+
 def indices(shape: Sequence[int], axis: int) -> Tensor:
     """Each element's index along one axis, as int32 where that will do. Other axes have extent 1."""
     axis %= len(shape)
     length, rest = shape[axis], len(shape) - axis - 1
-    dtype = int32 if length < 1 << 31 else int64
+    dtype = counting_type(length)
     return Lanes((*(1,) * axis, length, *(1,) * rest), Position(dtype, 0, (int(length > 1), *(0,) * rest)))

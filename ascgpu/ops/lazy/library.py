@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from math import prod
 
-from ...dtypes import DType, float32, int32, int64, uint64
+from ...dtypes import DType, int32, int64, of
 from ..rules import broadcast_shapes
 from . import folds
 from .elementwise import isnan, where
 from .indexing import pick
 from .lanewise import astype, floating_type, indices, reinterpret, result_type
 from .movement import broadcast_to, concat, full, narrow, reshape
-from .storage import TRACE, fill_by, is_view, layout_of, scratch, store
+from .storage import TRACE, element_of, fill_by, is_view, layout_of, scratch, store, writings
 from .tensor import Lanes, Reshaped, Tensor
 
 
@@ -49,12 +49,13 @@ def matmul(x1: Tensor, x2: Tensor, dtype: DType | None = None) -> Tensor:
     shape = (*broadcast_shapes(a.shape[:-2], b.shape[:-2]), a.shape[-2], b.shape[-1])
     if not (a.size and b.size):
         return full(shape, 0, dtype)
-    if (
-        rank > 2
-        and b.size == prod(b.shape[-2:])
-        and not isinstance(tall := reshape(a, (-1, a.shape[-1])), Reshaped)
-    ):
-        return reshape(matmul(tall, reshape(b, b.shape[-2:]), dtype), shape)
+
+    def as_one(a: Tensor) -> list[Tensor]:
+        tall = matmul(reshape(a, (-1, a.shape[-1])), reshape(b, b.shape[-2:]), dtype)
+        return [reshape(tall, (*a.shape[:-1], shape[-1]))]
+
+    if rank > 2 and b.size == prod(b.shape[-2:]) and not isinstance(reshape(a, (-1, a.shape[-1])), Reshaped):
+        return in_blocks(as_one, [a], rank - 2, prod(shape[-2:]))[0]
     products = TRACE.get().library.products
     operand = common if (common, floating_type(common)) in products else floating_type(common)
     if 1 in shape[-2:] and not _is_ready(max(a, b, key=lambda x: x.size), operand):
@@ -88,7 +89,7 @@ def _product(a: Tensor, b: Tensor, operand: DType, dtype: DType) -> Tensor:
     (rows, depth), columns = a.shape[-2:], b.shape[-1]
     left, right = (0 if _is_ready(x, operand) else prod(x.shape[-2:]) for x in (a, b))
     if left + right + rows * columns > 2 * block_size():
-        if depth > 8 * max(rows, columns):
+        if depth > 8 * max(rows, columns) and rows * columns <= block_size():
             halves = zip(_halves(a, -1), _halves(b, -2), strict=True)
             first, second = (_product(*pair, operand, floating_type(operand)) for pair in halves)
             return astype((first + second).stored, dtype)
@@ -118,25 +119,39 @@ def sort(x: Tensor, count: int, descending: bool) -> list[Tensor]:
     library = TRACE.get().library
 
     def block(rows: Tensor) -> list[Tensor]:
+        last = rows.ndim - 1
+        if 4 * count <= block_size() < rows.shape[-1]:  # the first few are among those of each half
+            first, second = (sort(half, count, descending)[1] for half in _halves(rows, -1))
+            places = concat([first, second + rows.shape[-1] // 2], -1).stored
+            values, order = sort(pick(rows, {last: places}), count, descending)
+            return [values, pick(places, {last: order})]
         key = ~_key(rows) if descending else _key(rows)
         if key.dtype is int32 and rows.shape[-1] < 1 << 31:
             # One sort of plain integers, each with its index in its low half, is several times quicker.
             packed = store(astype(key, int64) << 32 | indices(rows.shape, -1))
-            order = fill_by(packed, lambda layout: library.sort(layout, count))[..., :count] & 0xFFFFFFFF
+            order = fill_by(packed, lambda layout: library.sort(layout, count))[..., :count]
+            # Unpacked where they lie, which can then be the output itself.
+            element_of(packed).buffer.jobs += writings(order, order & 0xFFFFFFFF)
         else:
             order = fill_by(scratch(rows.shape, int64), library.argsort, store(key))[..., :count]
-        return [pick(rows, {rows.ndim - 1: order}), order]
+        return [pick(rows, {last: order}), order]
 
     return in_blocks(block, [x], x.ndim - 1, 2 * x.shape[-1])
 
 
+def ordered_bits(x: Tensor) -> Tensor:
+    """Signed integers of the same size, in the same order. A NaN lies beyond the infinity of its sign."""
+    bits = reinterpret(x, of(f"int{x.dtype.bits}"))
+    lowest, highest = bits.dtype.limits
+    if x.dtype.kind == "float":
+        return bits ^ bits >> x.dtype.bits - 1 & highest
+    return bits ^ lowest if x.dtype.kind == "uint" else bits
+
+
 def _key(x: Tensor) -> Tensor:
-    """Signed integers in the same order."""
-    if x.dtype is uint64:
-        return reinterpret(x, int64) ^ int64.limits[0]
+    """What a sort compares: int32s or int64s."""
     if x.dtype.kind != "float":
-        return astype(x, int32 if x.dtype.size < 4 or x.dtype is int32 else int64)
+        return astype(x, int32) if x.dtype.size < 4 else ordered_bits(x)
     wide = x + 0.0  # which makes the two zeros one
-    bits = reinterpret(wide, int32 if wide.dtype is float32 else int64)
-    highest = bits.dtype.limits[1]
-    return where(isnan(wide), highest, bits ^ bits >> bits.dtype.bits - 1 & highest)
+    key = ordered_bits(wide)
+    return where(isnan(wide), key.dtype.limits[1], key)

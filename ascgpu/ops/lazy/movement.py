@@ -125,6 +125,14 @@ def windows(x: Tensor, axis: int, size: int, step: int = 1, dilation: int = 1) -
     return moved(settled(x), (*replaced(x.shape, axis, count), size), move)
 
 
+def in_runs(x: Tensor, axis: int, run: int) -> list[Tensor]:
+    """The whole runs along an axis, which comes to count them, and then any shorter run that is left."""
+    whole = x.shape[axis] // run * run
+    body, rest = narrow(x, axis, slice(whole)), narrow(x, axis, slice(whole, None))
+    runs = reshape(body, replaced(x.shape, axis, whole // run, run)), expand_dims(rest, axis)
+    return [each for each in runs if each.size]
+
+
 def concat(parts: Sequence[Tensor], axis: int = 0) -> Tensor:
     """The parts have one type, and one shape but for `axis`."""
     axis %= parts[0].ndim

@@ -1,0 +1,69 @@
+"""Finding one element among very many, in few passes and with little scratch memory."""
+
+from __future__ import annotations
+
+from math import inf
+
+from ...dtypes import int32, int64, unsigned
+from . import folds
+from .elementwise import isnan, minimum, where
+from .indexing import pick, put
+from .lanewise import astype, indices, reinterpret
+from .library import block_size, ordered_bits
+from .movement import concat, full, in_runs
+from .storage import TRACE, is_view, layout_of
+from .strides import replaced
+from .tensor import Tensor
+
+_STRETCH, _MANY_STRETCHES = 1 << 12, 64
+_DIGIT_BITS = 16
+_DIGITS = 1 << _DIGIT_BITS
+_TALLIED = 1 << 20
+"""Elements that share one table of counts."""
+
+
+def extreme(x: Tensor, axis: int, largest: bool) -> tuple[Tensor, Tensor]:
+    """The largest or smallest value along an axis, which is kept, and its first index. NaN wins."""
+    is_long = x.ndim and x.size and x.shape[axis] >= _STRETCH * _MANY_STRETCHES
+    if not (
+        is_long and TRACE.get().backend.parallel and is_view(x) and abs(layout_of(x.lanes).strides[axis]) == 1
+    ):
+        return folds.located(x, axis, largest)
+    # Only the first stretch that holds it need be read again.
+    axis, length, fold = axis % x.ndim, x.shape[axis], folds.max if largest else folds.min
+    bests = concat([fold(each, axis + 1) for each in in_runs(x, axis, _STRETCH)], axis).stored
+    best, stretch = folds.located(bests, axis, largest)
+    start = minimum(astype(stretch, int64) * _STRETCH, length - _STRETCH).stored
+    again = pick(x, {axis: start + indices(replaced(x.shape, axis, _STRETCH), axis)})
+    return best, start + folds.located(again, axis, largest)[1]
+
+
+def ranked(row: Tensor, rank: int) -> Tensor:
+    """What would be at an index of a row if it were sorted, or NaN if it holds any.
+
+    Each pass counts the values of one more digit of the keys, among those that begin as the answer does.
+    """
+    row = row.lanes
+    keys = ordered_bits(row)
+    found, left = full((), keys.dtype.limits[0], keys.dtype), full((), rank, int64)
+    for shift in reversed(range(0, row.dtype.bits, _DIGIT_BITS)):
+        counts = _tally(keys, found, shift)
+        passed = (folds.cumulative_sum(counts, 0) <= left).stored
+        found = (found + (astype(folds.sum(passed), keys.dtype) << shift)).stored
+        left = (left - folds.sum(counts * passed)).stored
+    lowest = -inf if row.dtype.kind == "float" else row.dtype.limits[0]
+    return folds.max(where((keys == found) | isnan(row), row, lowest))
+
+
+def _tally(keys: Tensor, found: Tensor, shift: int) -> Tensor:
+    """For each digit, how many keys have it at bit `shift`, and agree with `found` above that."""
+    if keys.size > max(block_size(), _TALLIED):
+        half = keys.size // 2
+        return (_tally(keys[:half], found, shift) + _tally(keys[half:], found, shift)).stored
+    total = full([_DIGITS], 0, int64)
+    for runs in in_runs(keys, 0, _TALLIED):
+        rest = reinterpret(runs ^ found, unsigned(keys.dtype.size)) >> shift
+        agrees = rest < _DIGITS if shift + _DIGIT_BITS < keys.dtype.bits else full((), 1, int32)
+        zeros = full((runs.shape[0], _DIGITS), 0, int32)
+        total += folds.sum(put(zeros, {1: astype(rest, int32) & _DIGITS - 1}, agrees, "add"), 0)
+    return total.stored
