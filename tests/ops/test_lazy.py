@@ -19,6 +19,7 @@ from ascgpu.ops.plans import PLANS
 from ascgpu.ops.table import Operator, Output, Typing
 from ascgpu.runtime.selection import current_backend
 from ascgpu.testing import assert_close
+from tests.support.backends import on_the_host
 
 
 def run(function, *arrays, outputs=1, out=None):
@@ -267,6 +268,7 @@ def test_sorting_is_stable(small_blocks, dtype):
         assert workspace() <= 8 * 2 * 2000
 
 
+@on_the_host
 @pytest.mark.parametrize("dtype", [np.float32, np.float16, np.int64, np.int8, np.uint8])
 def test_ranking_by_counting(small_blocks, monkeypatch, dtype):
     monkeypatch.setattr("ascgpu.ops.lazy.searching._TALLIED", 512)

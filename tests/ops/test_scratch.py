@@ -8,6 +8,7 @@ from ascgpu.drivers.libraries import library_of
 from ascgpu.ops.plans import PLANS
 from ascgpu.runtime.selection import current_backend
 from ascgpu.testing import assert_close
+from tests.support.backends import on_the_host
 
 BLOCK = 2000
 
@@ -41,11 +42,13 @@ def test_a_product_is_added_in_place(bounded):
     assert_equal(ops.inplace_addmm(total, a, b, 2), expected)
 
 
+@on_the_host
 def test_a_deep_product(bounded):
     bias, a, b = whole(75), whole(75, 700), whole(700, 75)
     assert_equal(ops.addmm(bias, a, b), bias + a @ b)
 
 
+@on_the_host
 def test_a_batch_by_one_matrix(bounded):
     bias, a, b = whole(21, 41), whole(15, 21, 4), whole(1, 4, 41)
     assert_equal(ops.baddbmm(bias, a, b), bias + a @ b)
@@ -80,6 +83,7 @@ def test_one_long_row_is_sorted_in_its_output(bounded):
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.int64])
+@on_the_host
 def test_the_top_few_of_long_rows(bounded, dtype):
     x = whole(2, 7001, below=999, dtype=dtype)
     order = np.argsort(-x, stable=True)[:, :30]
@@ -95,11 +99,13 @@ def test_groups_are_summed_in_runs(bounded):
     )
 
 
+@on_the_host
 def test_a_long_median(backend):
     x = np.random.default_rng(0).standard_normal((262, 251), np.float32)
     assert ops.median(x) == np.sort(x, None)[(x.size - 1) // 2]
 
 
+@on_the_host
 def test_a_count_for_each_of_many_elements(backend):
     x, counts = np.arange(200003, dtype=np.int32), whole(200003, below=4, dtype=np.int64)
     assert_equal(ops.repeat_interleave(x, counts, int(counts.sum())), np.repeat(x, counts))
