@@ -147,11 +147,12 @@ def scatter(sweep: Sweep, how: ops.Op | None, index: Any, value: Any, target: Ar
     index = whole_rows(sweep, index)
     if len(sweep.shape) - sweep.kept > 1 or min(index.strides) < 0:
         index = index.copy()  # NumPy goes through the points in the order that they lie in memory
-    order, subscripts = _choice(target, index)
+    subscripts: tuple[Any, ...]
     if target.size == len(target):  # NumPy has a quick loop for plain vectors
         target, subscripts = target.reshape(-1), (index.ravel(),)
         value = np.broadcast_to(value, index.shape).ravel()
     else:
+        order, subscripts = _choice(target, index)
         target, value = target.transpose(0, *order + 1), np.transpose(value, order[: value.ndim])
     if how is None:
         target[subscripts] = value

@@ -16,6 +16,7 @@ from .strides import replaced
 from .tensor import Tensor
 
 _STRETCH, _MANY_STRETCHES = 1 << 12, 64
+"""A row of fewer stretches stays in cache, and is cheaper to read twice."""
 _DIGIT_BITS = 16
 _DIGITS = 1 << _DIGIT_BITS
 _TALLIED = 1 << 20
@@ -24,10 +25,8 @@ _TALLIED = 1 << 20
 
 def extreme(x: Tensor, axis: int, largest: bool) -> tuple[Tensor, Tensor]:
     """The largest or smallest value along an axis, which is kept, and its first index. NaN wins."""
-    is_long = x.ndim and x.size and x.shape[axis] >= _STRETCH * _MANY_STRETCHES
-    if not (
-        is_long and TRACE.get().backend.parallel and is_view(x) and abs(layout_of(x.lanes).strides[axis]) == 1
-    ):
+    is_dense = x.ndim and x.size and is_view(x) and abs(layout_of(x.lanes).strides[axis]) == 1
+    if not (is_dense and x.shape[axis] >= _STRETCH * _MANY_STRETCHES and TRACE.get().backend.parallel):
         return folds.located(x, axis, largest)
     # Only the first stretch that holds it need be read again.
     axis, length, fold = axis % x.ndim, x.shape[axis], folds.max if largest else folds.min
