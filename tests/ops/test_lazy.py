@@ -91,6 +91,13 @@ def test_running_totals(backend, shape, axis):
     assert_close(highest, np.maximum.accumulate(x, axis))
 
 
+@pytest.mark.parametrize("shape", [(5, 101), (1, 20011)])
+def test_a_running_total_in_place(backend, shape):
+    x = (random(shape) * 50).astype(np.int32)
+    expected = np.cumsum(x, 1)
+    assert_close(run(lambda x: xp.cumulative_sum(x, 1), x, out=x), expected)
+
+
 @pytest.mark.parametrize("axis", [0, 1])
 def test_the_first_extreme_is_found_and_nan_wins(backend, axis):
     x = np.round(random((150, 70))).astype(np.float16)

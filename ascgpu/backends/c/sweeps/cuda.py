@@ -153,9 +153,9 @@ class CudaSchedule(Schedule):
             "for (u32 strip = member; strip < (live ? (u32)in.strips : 0); strip += team)",
             [first, *lines],
         )
-        if self._scans:  # a whole warp takes part in every turn, and a thread with no strip repeats the last
-            loop = "for (u32 turn = member; turn - member < (u32)in.strips; turn += team)"
-            lines.insert(0, "const u32 strip = MIN(turn, (u32)in.strips - 1);")
+        if self._scans:  # a whole warp takes part in every turn, but a thread with no strip touches no memory
+            loop = "for (u32 strip = member; strip - member < (u32)in.strips; strip += team)"
+            lines.insert(0, "const bool spare = !live || strip >= (u32)in.strips;")
         return [f"#pragma unroll (PACKED ? {_STRIPS} : 1)", *braces(loop, lines)]
 
     @property
@@ -169,13 +169,14 @@ class CudaSchedule(Schedule):
         (own, start), so_far, before = self.accumulator(fold, False), self.name("so_far"), self.name("before")
         lanes, kind = Strip(dict(strip.texts)), c_type(fold.dtype)
         self.accumulate(lanes, fold, own)
-        strip.before += [*lanes.before, *start, f"{kind} {so_far}[V], {before} = {own};"]
-        strip.before += self.lanes([*lanes.lane, f"{so_far}[v] = {own};"])
+        strip.before += [*start, f"{kind} {so_far}[V], {before} = {own};"]
+        own_lanes = self.lanes([*lanes.lane, f"{so_far}[v] = {own};"])
+        strip.before += braces("if (!spare)", [*lanes.before, *own_lanes])
         strip.before.append(f"scan_team({own}, {before}, {total}, team, {_combiner(fold)});")
         return combined(fold.how, fold.dtype, before, f"{so_far}[v]")
 
     def skip_spare_strips(self) -> list[str]:
-        return ["if (!live || turn != strip) continue;"] * self._scans
+        return ["if (spare) continue;"] * self._scans
 
     def lane_index(self) -> str:
         return "LANE(v)"
