@@ -10,7 +10,7 @@ import numpy as np
 
 from ascgpu.asc import assembly
 from ascgpu.backends.interpreter import machine
-from ascgpu.backends.interpreter.script import Script, formula
+from ascgpu.backends.interpreter.script import formula
 from ascgpu.backends.interpreter.storage import Here
 from ascgpu.check.ordering import PIPES, Channel, HandOver
 from ascgpu.ir import simplify
@@ -130,18 +130,15 @@ def _watch(statement, pipe, rules, core, group, run):
         return
     for writes, accesses in ((False, statement.reads), (True, statement.writes)):
         for access in (each for each in accesses if each.memory.name in VISIBLE):
-            script, still = (
-                Script(len(shape)),
-                [access.index is None and each == 0 for each in _numbers(access.strides, group)],
-            )
+            still = [access.index is None and each == 0 for each in _numbers(access.strides, group)]
             extents = tuple(
                 1 if flat and access.mask is None else each for flat, each in zip(still, shape, strict=True)
             )
-            lanes = script.finish(script.lanes(access))(
-                group.values, Here(run.memories, group.cores, extents)
+            parts = formula(access.base, access.lane_offset(), *[access.mask] * (access.mask is not None))
+            base, offsets, *mask = parts(group.values, Here(run.memories, group.cores, extents))
+            buffer, start, spacing, sharing = run.memories.locate(access.memory, base)
+            offsets, mask = np.broadcast_arrays(
+                group.cores // sharing * spacing + start + offsets, *mask or [True]
             )
-            offsets, mask = lanes._offsets()
-            places = (offsets.ravel() if mask is None else offsets[mask])[:, None] + np.arange(
-                access.dtype.size
-            )
-            core.touch(access.memory, lanes.buffer, places, pipe, writes, rules)
+            places = offsets[mask][:, None] + np.arange(access.dtype.size)
+            core.touch(access.memory, buffer, places, pipe, writes, rules)

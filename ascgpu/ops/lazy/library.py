@@ -72,6 +72,8 @@ def _is_ready(x: Tensor, dtype: DType) -> bool:
         return False
     strides = layout_of(x.lanes).strides
     (rows, columns), (down, across) = x.shape[-2:], strides[-2:]
+    if max(rows, columns, down, across) > int32.limits[1]:  # which cuBLAS takes them as
+        return False
     by_rows = (across == 1 or columns == 1) and (down >= columns or rows == 1)
     return min(strides) >= 0 and (by_rows or ((down == 1 or rows == 1) and across >= rows))
 
