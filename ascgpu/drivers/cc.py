@@ -14,7 +14,8 @@ from .interface import Compiler
 # Nothing here may change a result: no fast-math, and no fused multiply-add.
 _OPTIONS = (
     *("-O3", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fno-strict-aliasing"),
-    *("-fopenmp-simd", "-std=gnu11", "-shared", "-fPIC", "-pipe", "-w"),
+    *("-fopenmp-simd", "-std=gnu11", "-shared", "-fPIC", "-pipe"),
+    "-Werror=implicit-function-declaration",  # as newer compilers have it
 )
 _TUNING = {
     "x86_64": ("-march=native", "-mprefer-vector-width=512"),

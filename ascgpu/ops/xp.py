@@ -79,7 +79,7 @@ from .lazy.folds import (
     prod,
     sum,
 )
-from .lazy.indexing import checked_index, pick, put, require_within, take, take_clipped
+from .lazy.indexing import binned, checked_index, pick, put, require_within, take, take_clipped
 from .lazy.lanewise import (
     astype,
     counting_type,
@@ -96,7 +96,6 @@ from .lazy.movement import (
     expand_dims,
     flip,
     full,
-    in_runs,
     moveaxis,
     narrow,
     pad,

@@ -277,8 +277,7 @@ def test_sorting_is_stable(small_blocks, dtype):
 
 @on_the_host
 @pytest.mark.parametrize("dtype", [np.float32, np.float16, np.int64, np.int8, np.uint8])
-def test_ranking_by_counting(small_blocks, monkeypatch, dtype):
-    monkeypatch.setattr("ascgpu.ops.lazy.searching._TALLIED", 512)
+def test_ranking_by_counting(small_blocks, dtype):
     x = np.frombuffer(np.random.default_rng(0).bytes(2501 * dtype().itemsize), dtype).copy()
     x[np.isnan(x)] = 1
     words = x.view(f"u{x.itemsize}")
@@ -301,6 +300,23 @@ def test_spelled_out_functions(backend, name, ulps):
     with np.errstate(over="ignore"):
         expected = getattr(special, name, np.exp)(x.astype(float)).astype(np.float32)
     assert_close(run(getattr(xp, name), x), expected, rtol=ulps * 2.0**-23, atol=2.0**-148)
+
+
+def test_powers_of_ordinary_and_special_numbers(backend):
+    rng = np.random.default_rng(0)
+    special = np.float32(
+        [0, 1e-45, 1e-39, 0.3, 0.5, 1, 1 + 2**-23, 2, 3, 2**24 - 1, 2**24, 3e38, np.inf, np.nan]
+    )
+    pairs = [each.ravel() for each in np.meshgrid(*[np.concatenate([special, -special])] * 2)]
+    bases = np.exp2(rng.uniform(-149, 128, 3000) * rng.choice([1, 1e-2, 1e-5], 3000))
+    drawn = bases, rng.uniform(-155, 130, 3000) / np.log2(bases)
+    x, y = (np.concatenate(each).astype(np.float32) for each in zip(pairs, drawn, strict=True))
+    with np.errstate(all="ignore"):
+        expected = (x.astype(float) ** y.astype(float)).astype(np.float32)
+    result, numbers = run(xp.pow, x, y), ~np.isnan(expected)
+    assert np.isnan(result[~numbers]).all()
+    apart = abs(result[numbers].view(np.int32).astype(int) - expected[numbers].view(np.int32))
+    assert apart.max() <= 4
 
 
 def test_the_logarithm_of_every_float16(backend):

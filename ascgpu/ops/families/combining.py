@@ -12,8 +12,6 @@ from ..table import CHIP_FLOATS, Typing, operator
 
 _PER_PASS = 12
 """One pass takes only so many operands."""
-_RUNS, _ROWS_PER_SUM = 8, 32
-"""The most tables of sums to keep, and the fewest rows that repay a row in one."""
 _ENDS, _SIZES = _GROUP_IDX_TYPES = range(2)
 
 
@@ -74,16 +72,8 @@ def grouped_bias_add_grad_v2(
     rules.has_rank("grad_y", grad_y, 3 if group_idx is None else 2)
     if group_idx is None:
         return xp.sum(grad_y, 1)
-    rows, width = grad_y.shape
-    groups = _group_of_each_row(group_idx, group_idx_type, rows)
-    sums = xp.full((group_idx.size, width), 0, float32)
-    if not grad_y.size:
-        return sums
-    # With a table for each run of rows, threads read whole rows, which is twice as quick as a part of each.
-    count = max(1, min(_RUNS, rows // (_ROWS_PER_SUM * group_idx.size), xp.block_size() // sums.size))
-    runs = zip(*(xp.in_runs(each, 0, -(-rows // count)) for each in (groups, grad_y)), strict=True)
-    tables = (xp.put(xp.broadcast_to(sums, (x.shape[0], *sums.shape)), {1: at}, x, "add") for at, x in runs)
-    return _combined(xp.add, [xp.sum(each, 0) for each in tables])
+    groups = _group_of_each_row(group_idx, group_idx_type, grad_y.shape[0])
+    return xp.binned(xp.astype(grad_y, float32), groups, group_idx.size)
 
 
 @operator("GroupedBiasAddGrad", CHIP_FLOATS, Typing.SAME)

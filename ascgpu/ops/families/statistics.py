@@ -88,4 +88,4 @@ def histc(self: Tensor, bins: int = 100, min: Value = 0, max: Value = 0) -> Tens
     margin = xp.astype(low == high, float64)  # a range of one value is widened by 1 each way
     low, high = low - margin, high + margin
     place = xp.clip(xp.astype((x - low) * bins / (high - low), int64), 0, bins - 1)
-    return xp.put(xp.full([bins], 0, int64), {0: place}, (x >= low) & (x <= high), "add")
+    return xp.binned(xp.astype((x >= low) & (x <= high), int64), place, bins)

@@ -13,14 +13,16 @@ from ...ir import ops
 from ...ir.sweep import Element, Shape, Write
 from ..rules import broadcast_shapes, invalid, require
 from . import folds
-from .elementwise import clip, where
+from .elementwise import add, clip, where
 from .lanewise import astype, lanewise, reinterpret, working_type
 from .lanewise import indices as counting
-from .movement import broadcast_to, full, reshape
+from .movement import broadcast_to, full, in_runs, reshape
 from .storage import TRACE, Calling, Writing, domain_of, element_of, settled, store, view_of
 from .strides import replaced
 from .tensor import Lanes, Paired, Tensor, part_by_part
 
+_TABLES, _ROWS_PER_BIN = 8, 32
+"""The most tables of sums to keep, and the fewest rows that repay a bin in one."""
 _FEW_CLASHES = 16
 _ENOUGH_ROWS = 1 << 11
 """With more rows than this, each with indices of its own, a thread for each is quicker than two scatters."""
@@ -132,6 +134,18 @@ def put(
     write = Write(target, value, {"add": ops.ADD, "multiply": ops.MULTIPLY, None: None}[how])
     target.buffer.jobs.append(Writing(domain_of(shape, clashing), [write]))
     return result
+
+
+def binned(values: Tensor, index: Tensor, bins: int) -> Tensor:
+    """For each bin, the sum of the rows of `values` whose index names it. The two have one rank."""
+    table, rows = (bins, *values.shape[1:]), values.shape[0]
+    if not values.size:
+        return full(table, 0, values.dtype)
+    # Runs of rows have a table each, so that threads can share them out.
+    count = max(1, min(_TABLES, rows // (_ROWS_PER_BIN * bins), TRACE.get().library.block // prod(table)))
+    runs = zip(*(in_runs(each, 0, -(-rows // count)) for each in (index, values)), strict=True)
+    tables = (put(full((run.shape[0], *table), 0, run.dtype), {1: at}, run, "add") for at, run in runs)
+    return reduce(add, (folds.sum(each, 0) for each in tables))
 
 
 def _is_last(

@@ -7,9 +7,9 @@ from math import inf
 from ...dtypes import int32, int64, unsigned
 from . import folds
 from .elementwise import isnan, minimum, where
-from .indexing import pick, put
-from .lanewise import astype, indices, reinterpret
-from .library import block_size, ordered_bits
+from .indexing import binned, pick
+from .lanewise import astype, counting_type, indices, reinterpret
+from .library import ordered_bits
 from .movement import concat, full, in_runs
 from .storage import TRACE, is_view, layout_of
 from .strides import replaced
@@ -19,8 +19,6 @@ _STRETCH, _MANY_STRETCHES = 1 << 12, 64
 """A row of fewer stretches stays in cache, and is cheaper to read twice."""
 _DIGIT_BITS = 16
 _DIGITS = 1 << _DIGIT_BITS
-_TALLIED = 1 << 20
-"""Elements that share one table of counts."""
 
 
 def extreme(x: Tensor, axis: int, largest: bool) -> tuple[Tensor, Tensor]:
@@ -56,13 +54,6 @@ def ranked(row: Tensor, rank: int) -> Tensor:
 
 def _tally(keys: Tensor, found: Tensor, shift: int) -> Tensor:
     """For each digit, how many keys have it at bit `shift`, and agree with `found` above that."""
-    if keys.size > max(block_size(), _TALLIED):
-        half = keys.size // 2
-        return (_tally(keys[:half], found, shift) + _tally(keys[half:], found, shift)).stored
-    total = full([_DIGITS], 0, int64)
-    for runs in in_runs(keys, 0, _TALLIED):
-        rest = reinterpret(runs ^ found, unsigned(keys.dtype.size)) >> shift
-        agrees = rest < _DIGITS if shift + _DIGIT_BITS < keys.dtype.bits else full((), 1, int32)
-        zeros = full((runs.shape[0], _DIGITS), 0, int32)
-        total += folds.sum(put(zeros, {1: astype(rest, int32) & _DIGITS - 1}, agrees, "add"), 0)
-    return total.stored
+    rest = reinterpret(keys ^ found, unsigned(keys.dtype.size)) >> shift
+    agrees = rest < _DIGITS if shift + _DIGIT_BITS < keys.dtype.bits else full(keys.shape, 1, int32)
+    return binned(astype(agrees, counting_type(keys.size)), astype(rest, int32) & _DIGITS - 1, _DIGITS).stored

@@ -34,6 +34,8 @@ class HostSchedule(Schedule):
         super().__init__(sweep)
         self.variant = sweep.along and len(self.folded) == 1 and sweep.shape[-1] <= _KEPT
         self._written: set[Expr] = set()
+        self._spelled: list[Expr] = []
+        """The operations in the text, those of formulas included."""
 
     @cached_property
     def _kept(self) -> dict[Expr, str]:
@@ -99,7 +101,7 @@ class HostSchedule(Schedule):
             ["Arguments in;", "__builtin_memcpy(&in, arguments, sizeof in);", *braces(taking, share)],
         )
         lanes = _LONG_LANES if self.folded and not sweep.along else _LANES
-        lines = [*library_declarations(sweep.nodes), *self.argument_struct(), "", *entry]
+        lines = [*library_declarations(self._spelled), *self.argument_struct(), "", *entry]
         return with_prelude("Sweeps", False, {"V": lanes}, lines)
 
     def lanes(self, lines: list[str]) -> list[str]:
@@ -126,7 +128,8 @@ class HostSchedule(Schedule):
         return plain and node.dtype is float16
 
     def respelled(self, node: Apply) -> Expr:
-        return respelled(node)
+        self._spelled.append(formula := respelled(node))
+        return formula
 
     def is_staged(self, strip: Strip, node: Expr) -> bool:
         converts = isinstance(node, Apply) and node.op is ops.CONVERT
