@@ -361,6 +361,22 @@ def test_many_rows_onto_few(backend):
     assert_close(replaced, x)
 
 
+@pytest.mark.parametrize(("rows", "width"), [(1, 300), (9, 300), (701, 257), (701, 1)])
+def test_rows_are_summed_into_bins(backend, rows, width):
+    values, index = np.arange(rows * width).reshape(rows, width), np.arange(rows)[:, None] ** 2 % 5
+    assert_close(run(partial(xp.binned, bins=5), values, index), (index == np.arange(5)).T @ values)
+
+
+@pytest.mark.parametrize("dtype", [np.bool_, np.int8, np.float16, np.float64])
+def test_a_choice_among_many_keeps_every_bit(interpreted, dtype):
+    x, y = np.array([[-0.0, 1, 0, 1] * 999, [0, 0, 1, -0.0] * 999]).astype(dtype)
+    chosen = random(x.shape) > 0
+    assert run(xp.where, chosen, x, y).tobytes() == np.where(chosen, x, y).tobytes()
+    assert (
+        run(lambda c, x: xp.where(c, x, False), chosen, x).tobytes() == np.where(chosen, x, False).tobytes()
+    )
+
+
 def test_long_running_sums_stay_accurate_and_keep_the_sign_of_zero(backend):
     x = np.full(131071, 0.1, np.float32)
     x[:2] = -0.0

@@ -14,11 +14,15 @@ from ...dtypes import float16
 from ...ir import ops
 from ...ir.expr import Apply, Expr
 from ...ir.sweep import Fold, Sweep, positions
+from .script import function_of
 
 Array = NDArray[Any]
 _ARITHMETIC = frozenset({ops.ADD, ops.SUBTRACT, ops.MULTIPLY, ops.DIVIDE})
+_CLIPS = {ops.FLOAT_MINIMUM: ops.FLOAT_MAXIMUM, ops.MINIMUM: ops.MAXIMUM}
 _SHORT_ROW, _SMALL_WINDOW = 8, 128
 """NumPy is slower to fold these than to combine their slices."""
+_WIDE_BLOCK = 256
+"""`ufunc.at` takes longer over so many elements than a call of their own does."""
 _LONG_DOT = 1 << 14
 """A dot product may have a single accumulator, so a longer one would lose accuracy."""
 
@@ -33,6 +37,8 @@ class Call(NamedTuple):
 def call_for(node: Apply | Fold, sweep: Sweep) -> Call:
     if isinstance(node, Fold):
         return _fold(node, sweep)
+    if _CLIPS.get(node.op) is getattr(inner := node.arguments[0], "op", False):
+        return Call(np.clip, [*inner.operands, node.arguments[1]], True)
     if ufunc := node.op.ufunc:
         return Call(
             lambda *arrays: ufunc(*arrays[: ufunc.nin], out=(arrays[ufunc.nin :] or (None,))),
@@ -40,7 +46,7 @@ def call_for(node: Apply | Fold, sweep: Sweep) -> Call:
             True,
         )
     source = node.arguments[0]
-    function = ops.function_of(node.op, source.dtype, node.dtype)
+    function = function_of(node)
     if node.op is not ops.CONVERT:
         return Call(function, node.arguments)
     if node.dtype.is_narrow_float and (call := _unwidened(node)):
@@ -156,6 +162,11 @@ def scatter(sweep: Sweep, how: ops.Op | None, index: Any, value: Any, target: Ar
         target, value = target.transpose(0, *order + 1), np.transpose(value, order[: value.ndim])
     if how is None:
         target[subscripts] = value
-    else:
-        assert how.ufunc
-        how.ufunc.at(target, subscripts, value)
+        return
+    assert how.ufunc
+    points, block = np.broadcast(*subscripts), target.shape[len(subscripts) :]
+    if prod(block) < _WIDE_BLOCK:
+        return how.ufunc.at(target, subscripts, value)
+    blocks = np.broadcast_to(value, (*points.shape, *block))
+    for point, place in zip(np.ndindex(points.shape), points, strict=True):
+        how.ufunc(target[place], blocks[point], out=target[place])

@@ -9,10 +9,30 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
+
 from ...ir import ops
 from ...ir.access import Access, Load
 from ...ir.expr import Apply, Const, Expr, Lane, walk
 from ...ir.statements import Map, Reduce
+
+_MANY = 2048
+
+
+def function_of(node: Apply) -> Callable[..., Any]:
+    return _select if node.op is ops.WHERE else ops.function_of(node.op, node.arguments[0].dtype, node.dtype)
+
+
+def _select(condition: Any, chosen: Any, other: Any) -> Any:
+    """`np.where` has a branch for each element, which makes it five times slower on mixed conditions."""
+    if not condition.ndim:
+        return chosen if condition else other
+    if condition.size < _MANY:
+        return np.where(condition, chosen, other)
+    first, second = (each.view(f"u{each.itemsize}") for each in (chosen, other))
+    if not (second.ndim or second):
+        return (first * condition).view(chosen.dtype)
+    return ((first ^ second) * condition ^ second).view(chosen.dtype)
 
 
 class Script:
@@ -74,7 +94,7 @@ class Script:
         if isinstance(node, Lane):
             return f"here.lane({node.axis})"
         if isinstance(node, Apply):
-            function = ops.function_of(node.op, node.arguments[0].dtype, node.dtype)
+            function = function_of(node)
             return f"{self.refer(function)}{self.values(node.arguments)}"
         name = self.define(f"values[{self.refer(node)}]")
         return (

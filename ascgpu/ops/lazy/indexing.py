@@ -21,7 +21,7 @@ from .storage import TRACE, Calling, Writing, domain_of, element_of, settled, st
 from .strides import replaced
 from .tensor import Lanes, Paired, Tensor, part_by_part
 
-_TABLES, _ROWS_PER_BIN = 8, 32
+_TABLES, _ROWS_PER_BIN = 64, 32
 """The most tables of sums to keep, and the fewest rows that repay a bin in one."""
 _FEW_CLASHES = 16
 _ENOUGH_ROWS = 1 << 11
