@@ -348,6 +348,12 @@ def test_the_last_clashing_value_wins_whatever_the_strides(backend):
         assert result.ravel().tolist() == [21, 22, 23]
 
 
+def test_the_last_of_reversed_values_wins_under_one_index(backend):
+    values, index = np.arange(120).reshape(3, 40)[:, ::-1], np.broadcast_to([[1], [2], [0]], (3, 40))
+    result = run(lambda x, i, v: xp.put(x, {1: i}, v), np.full((3, 3), -1), index, values)
+    assert result.tolist() == [[-1, 0, -1], [-1, -1, 40], [80, -1, -1]]
+
+
 def test_many_rows_onto_few(backend):
     x, values, index = np.zeros((7, 12), np.int64), np.arange(1200).reshape(100, 12), np.arange(100) ** 2 % 7
 

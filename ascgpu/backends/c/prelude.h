@@ -172,26 +172,24 @@ INLINE u16 float32_to_float16(f32 wide) {
 #else
 #define VECTOR_MATHS
 #endif
-/* Compilers do not vectorise to the instructions that convert float16, so strips are converted apart. */
 #if __AVX512F__
-#define HALVES 16
-#define WIDEN(halves) __builtin_ia32_vcvtph2ps512_mask(halves, (Floats){}, -1, 4)
-#define NARROW(floats) __builtin_ia32_vcvtps2ph512_mask(floats, 0, (Halves){}, -1)
-#elif __F16C__
-#define HALVES 8
-#define WIDEN(halves) __builtin_ia32_vcvtph2ps256(halves)
-#define NARROW(floats) __builtin_ia32_vcvtps2ph256(floats, 0)
+#define FLOATS 16 /* in a vector register */
+#else
+#define FLOATS 8
 #endif
-#ifdef HALVES
-typedef f32 Floats __attribute__((vector_size(4 * HALVES), aligned(4)));
-typedef i16 Halves __attribute__((vector_size(2 * HALVES), aligned(2)));
+/* Compilers do not vectorise to the instructions that convert float16, so strips are converted apart. */
+#if __F16C__
+/* The builtins for these differ between compilers and their versions. */
+#define CONVERTED(Type, instruction, value) ({ Type result; __asm__(instruction " %1, %0" : "=x"(result) : "x"(value)); result; })
+typedef f32 Floats __attribute__((vector_size(4 * FLOATS), aligned(4))), Few __attribute__((vector_size(16)));
+typedef u16 Halves __attribute__((vector_size(2 * FLOATS), aligned(2))), FewHalves __attribute__((vector_size(16)));
 INLINE void widen_strip(f32 *to, const u16 *from, i32 count) {
-    for (; count >= HALVES; count -= HALVES, to += HALVES, from += HALVES) *(Floats *)to = WIDEN(*(Halves *)from);
-    for (; count & (HALVES - 1); count--) *to++ = __builtin_ia32_vcvtph2ps((i16 __attribute__((vector_size(16)))){*from++})[0];
+    for (; count >= FLOATS; count -= FLOATS, to += FLOATS, from += FLOATS) *(Floats *)to = CONVERTED(Floats, "vcvtph2ps", *(Halves *)from);
+    for (; count & (FLOATS - 1); count--) *to++ = CONVERTED(Few, "vcvtph2ps", (FewHalves){*from++})[0];
 }
 INLINE void narrow_strip(u16 *to, const f32 *from, i32 count) {
-    for (; count >= HALVES; count -= HALVES, to += HALVES, from += HALVES) *(Halves *)to = NARROW(*(Floats *)from);
-    for (; count & (HALVES - 1); count--) *to++ = __builtin_ia32_vcvtps2ph((f32 __attribute__((vector_size(16)))){*from++}, 0)[0];
+    for (; count >= FLOATS; count -= FLOATS, to += FLOATS, from += FLOATS) *(Halves *)to = CONVERTED(Halves, "vcvtps2ph $0,", *(Floats *)from);
+    for (; count & (FLOATS - 1); count--) *to++ = CONVERTED(FewHalves, "vcvtps2ph $0,", (Few){*from++})[0];
 }
 #else
 INLINE void widen_strip(f32 *to, const u16 *from, i32 count) { while (count--) *to++ = float16_to_float32(*from++); }

@@ -44,7 +44,7 @@ def in_vector_registers(kind: str) -> list[str]:
     slab = ["const i32 count = MIN(DEEP, depth - deep);", "i32 j = 0;", *panels("WIDE"), *panels("1")]
     return [
         f"typedef {kind} Row __attribute__((vector_size(64), aligned(4)));",
-        "enum { WHOLE = __BIGGEST_ALIGNMENT__ >= 64 }; /* whether a Row takes just one register */",
+        "enum { WHOLE = FLOATS == 16 }; /* whether a Row takes just one register */",
         "enum { ROWS = WHOLE ? 8 : 4, WIDE = WHOLE ? 2 : 1, DEEP = 256 };",
         "REGISTER Row panel[DEEP * WIDE];",
         *_over("deep", "MAX(depth, 1)", slab, "DEEP"),

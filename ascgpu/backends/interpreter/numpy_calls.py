@@ -151,8 +151,9 @@ def _taken(array: Array, index: Array, out: Array | None) -> Any:
 
 def scatter(sweep: Sweep, how: ops.Op | None, index: Any, value: Any, target: Array) -> None:
     index = whole_rows(sweep, index)
-    if len(sweep.shape) - sweep.kept > 1 or min(index.strides) < 0:
-        index = index.copy()  # NumPy goes through the points in the order that they lie in memory
+    clashing = index.strides[sweep.kept :]
+    if len(clashing) > 1 or min(clashing, default=1) <= 0:
+        index = index.copy()  # NumPy goes through the points in the order that they, or else the values, lie
     subscripts: tuple[Any, ...]
     if target.size == len(target):  # NumPy has a quick loop for plain vectors
         target, subscripts = target.reshape(-1), (index.ravel(),)
