@@ -43,7 +43,8 @@ def _shaper(statement: Map | Reduce) -> Callable[[Group], tuple[int, ...] | None
 def mapper(statement: Map) -> Action:
     script, shape_for, stores = Script(statement), _shaper(statement), statement.stores
     value, is_plain = stores[0].value, stores[0].access.index is None and stores[0].access.mask is None
-    if len(stores) == 1 and is_plain and isinstance(value, Apply) and value.op.ufunc and value.varying:
+    is_worked_out = value.varying and value not in set(script.patterns)
+    if len(stores) == 1 and is_plain and is_worked_out and isinstance(value, Apply) and value.op.ufunc:
         arguments = script.values(value.arguments)
         script.add(
             f"{script.lanes(stores[0].access)}.write_result({script.refer(value.op.ufunc)}, {arguments})"

@@ -6,6 +6,7 @@ get into the text; everything else is reached through the function's globals.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -40,10 +41,12 @@ class Script:
 
     def __init__(self, over: Map | Reduce | None = None) -> None:
         self._lane_axes = len(over.shape) if over else 0
-        self._patterns = _patterns(over) if over else set()
         self._lines: list[str] = []
         self._globals: dict[str, Any] = {}
         self._names: dict[Expr, str] = {}
+        self.patterns = _patterns(over) if over else []
+        if self.patterns:
+            self._recall(self.patterns)
 
     def add(self, line: str) -> None:
         self._lines.append(line)
@@ -59,7 +62,7 @@ class Script:
 
     def value(self, root: Expr) -> str:
         """Work an expression out, and give the name that holds it."""
-        for node in walk([root], stop=lambda node: node in self._names or node in self._patterns):
+        for node in walk([root], stop=self._names.__contains__):
             if node not in self._names:
                 self._names[node] = (
                     self.refer(node.value) if isinstance(node, Const) else self.define(self._text(node))
@@ -81,14 +84,18 @@ class Script:
         return ", ".join("None" if part is None else self.value(part) for part in (access.index, access.mask))
 
     def finish(self, result: str) -> Callable[..., Any]:
-        body = "".join(f"    {line}\n" for line in (*self._lines, f"return {result}"))
+        lines = [*self._lines, f"return {result}"]
+        # Dropped as soon as it is spent, an array's memory is used again while it is in cache.
+        last_uses = {name: at for at, line in enumerate(lines) for name in re.findall(r"\bv\d+", line)}
+        for node, name in self._names.items():
+            if node.varying and last_uses[name] < len(self._lines):
+                lines[last_uses[name]] += f"; del {name}"
+        body = "".join(f"    {line}\n" for line in lines)
         exec(f"def function(values, here):\n{body}", self._globals)
         function: Callable[..., Any] = self._globals["function"]
         return function
 
     def _text(self, node: Expr) -> str:
-        if node in self._patterns:
-            return self._pattern(node)
         if isinstance(node, Load):
             return f"{self.lanes(node.access)}.read({self.index_and_mask(node.access)})"
         if isinstance(node, Lane):
@@ -103,21 +110,26 @@ class Script:
             else name
         )
 
-    def _pattern(self, root: Expr) -> str:
-        nodes = walk([root], stop=lambda node: not node.varying)
+    def _recall(self, patterns: list[Expr]) -> None:
+        nodes = walk(patterns, stop=lambda node: not node.varying)
         scalars, script = [node for node in nodes if not (node.varying or isinstance(node, Const))], Script()
         script._names = {node: f"values[{number}]" for number, node in enumerate(scalars)}
-        return f"here.pattern({self.refer(script.finish(script.value(root)))}, *{self.values(scalars)})"
+        function = self.refer(script.finish(script.values(patterns)))
+        recalled = self.define(f"here.patterns({function}, *{self.values(scalars)})")
+        self._names |= {node: self.define(f"{recalled}[{number}]") for number, node in enumerate(patterns)}
 
 
-def _patterns(statement: Map | Reduce) -> set[Expr]:
-    """The nodes that follow from the lanes' numbers and integers alone, such as most masks and indices."""
-    found: set[Expr] = set()
+def _patterns(statement: Map | Reduce) -> list[Expr]:
+    """The largest parts that follow from lane numbers and integers alone, such as most masks and indices."""
+    plain: set[Expr] = set()
+    wanted = list(statement.expressions)
     for node in statement.nodes:
-        is_plain = (each in found if each.varying else each.dtype.kind != "float" for each in node.operands)
+        is_plain = (each in plain if each.varying else each.dtype.kind != "float" for each in node.operands)
         if node.varying and not isinstance(node, Load) and all(is_plain):
-            found.add(node)
-    return found
+            plain.add(node)
+        else:
+            wanted += node.operands
+    return [node for node in dict.fromkeys(wanted) if node in plain]
 
 
 def formula(*roots: Expr) -> Callable[..., tuple[Any, ...]]:

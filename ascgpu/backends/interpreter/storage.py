@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
+from math import gcd
 from typing import Any
 
 import numpy as np
@@ -74,12 +75,12 @@ class Here:
     def lane(self, axis: int) -> NDArray[np.int32]:
         return np.indices((1, *self._shape), np.int32, sparse=True)[1 + axis]
 
-    def pattern(self, function: Callable[..., Any], *integers: Any) -> Any:
+    def patterns(self, function: Callable[..., Any], *integers: Any) -> Any:
         """What a function makes of the lanes' numbers and some scalars."""
         key = function, self._shape, *_hashable(integers)
         if (lanes := self._memories.kept.get(key)) is None:
             lanes = function(integers, self)
-            self._memories.keep(key, lanes, lanes.nbytes)
+            self._memories.keep(key, lanes, sum(each.nbytes for each in lanes))
         return lanes
 
     def lanes(self, access: Access, *scalars: Any) -> Lanes:
@@ -92,7 +93,17 @@ class Here:
     def _lanes(self, access: Access, base: Any, offset: Any, *strides: Any) -> Lanes:
         buffer, start, spacing, sharing = self._memories.locate(access.memory, base)
         start, cores, size = start + offset, self._cores, access.dtype.size
-        starts = cores // sharing * spacing + start.ravel() if spacing or not start.ndim else start.ravel()
+        starts: list[int] | range
+        if (
+            spacing
+            and sharing == 1
+            and not start.ndim
+            and int(cores[-1]) - (low := int(cores[0])) < len(cores)
+        ):
+            first = int(start) + low * spacing
+            starts = range(first, first + len(cores) * spacing, spacing)
+        else:
+            starts = (cores // sharing * spacing + start.ravel()).tolist()
         return Lanes(buffer, access, starts, self._shape, [agreed(stride) * size for stride in strides])
 
 
@@ -103,7 +114,7 @@ class Lanes:
         self,
         buffer: Bytes,
         access: Access,
-        starts: NDArray[np.int64],
+        starts: Sequence[int],
         shape: Sequence[int],
         strides: list[int],
     ) -> None:
@@ -113,11 +124,13 @@ class Lanes:
         self.view = None
         """All the lanes, active or not, if they lie in the buffer and the cores' starts are evenly spaced."""
         if access.index is None:
-            each = starts.tolist()
-            first, step = each[0], each[min(1, len(each) - 1)] - each[0]
-            even = list(range(first, first + step * len(each), step)) if step else [first] * len(each)
-            if each == even and (access.mask is None or self._fits(first, each[-1])):
-                self.view = self._strided(first, len(each), step)
+            first, count = starts[0], len(starts)
+            step = starts[1] - first if count > 1 else 0
+            is_even = isinstance(starts, range) or starts == (
+                list(range(first, first + step * count, step)) if step else [first] * count
+            )
+            if is_even and (access.mask is None or self._fits(first, starts[-1])):
+                self.view = self._strided(first, count, step)
 
     def _fits(self, *ends: int) -> bool:
         reaches = [(extent - 1) * stride for extent, stride in zip(self.shape, self._strides, strict=True)]
@@ -164,18 +177,18 @@ class Lanes:
     @cached_property
     def _windows(self) -> tuple[NDArray[Any], NDArray[np.int64]]:
         """The pattern at every start from the lowest to the highest, and which each core takes."""
-        first = int(self._starts.min())
-        step = int(np.gcd.reduce(self._starts - first))
-        which = (self._starts - first) // step
+        first = min(self._starts)
+        distances = np.array(self._starts) - first
+        which = distances // (step := int(np.gcd.reduce(distances)))
         return self._strided(first, int(which.max()) + 1, step), which
 
     @cached_property
     def _elements(self) -> tuple[NDArray[Any], NDArray[np.int64]]:
         """An element at each place where one can start, and the cores' starts among those."""
         size = self._dtype.itemsize
-        unit = int(np.gcd.reduce(self._starts, initial=size))
+        unit = gcd(size, *self._starts)
         count = max(0, (len(self._buffer) - size) // unit + 1)
-        starts = (self._starts // unit).reshape(-1, *[1] * len(self.shape))
+        starts = (np.array(self._starts) // unit).reshape(-1, *[1] * len(self.shape))
         return np.ndarray(count, self._dtype, self._buffer, 0, (unit,)), starts
 
     def _places(self, index: Any) -> tuple[NDArray[Any], NDArray[np.int64]]:
