@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ascgpu import acl, ops
-from ascgpu.demo import kernels, workloads
+from ascgpu.demo import kernels, permutations, workloads
 from ascgpu.runtime.selection import current_backend
 from bench import tables
 
@@ -40,7 +40,7 @@ def test_gather_against_a_loop_of_takes(compare, device, large):
             x[row].take(index[row], out=out[row], mode="clip")
         return out
 
-    job = workloads.permutation(device, large, "float32", kernels.gather_row, take_rows, workloads.ROW)
+    job = workloads.permutation(device, large, "float32", permutations.gather_row, take_rows, workloads.ROW)
     compare("Reg gather, float32, against `take` row by row", job)
 
 

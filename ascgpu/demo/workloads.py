@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from .. import acl, asc, chips, config, dtypes
 from ..acl.constants import DTYPE_CODES
-from . import kernels
+from . import kernels, permutations
 
 Array = NDArray[Any]
 ROW = 8192
@@ -110,7 +110,7 @@ def permutation(
     index = (shuffle + shifts) % width
 
     def launch(*pointers: asc.GlobalAddress) -> None:
-        kernels.permute_rows[device.cores](*pointers, len(x), width, row_function)
+        permutations.permute_rows[device.cores](*pointers, len(x), width, row_function)
 
     return device.workload(launch, numpy, x, index, np.zeros_like(x))
 
@@ -119,7 +119,7 @@ def gather_kernel(device: Device, length: int, dtype: Any, width: int = ROW) -> 
     def take(x: Array, index: Array, out: Array) -> Array:
         return np.take_along_axis(x, index, axis=1)
 
-    return permutation(device, length, dtype, kernels.gather_row, take, width)
+    return permutation(device, length, dtype, permutations.gather_row, take, width)
 
 
 def scatter_kernel(device: Device, length: int, dtype: Any, width: int = ROW) -> Workload:
@@ -127,4 +127,4 @@ def scatter_kernel(device: Device, length: int, dtype: Any, width: int = ROW) ->
         np.put_along_axis(out, index, x, axis=1)
         return out
 
-    return permutation(device, length, dtype, kernels.scatter_row, put, width)
+    return permutation(device, length, dtype, permutations.scatter_row, put, width)

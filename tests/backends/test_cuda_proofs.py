@@ -10,7 +10,7 @@ import pytest
 import ascgpu
 from ascgpu import asc
 from ascgpu.backends.c import program as renderer
-from ascgpu.demo import kernels
+from ascgpu.demo import kernels, permutations
 from ascgpu.drivers.nvrtc import THREADS, CudaCompiler
 from tests.support.cuda_report import report_on
 from tests.support.stand_in_gpu import DeviceFault, real_nvrtc
@@ -63,7 +63,7 @@ def test_the_real_number_of_threads(stand_in, monkeypatch):
     monkeypatch.setattr(stand_in.gpu, "threads", THREADS)
     x, index, out = rows()
     with stand_in.in_place(stand_in.new_backend()):
-        kernels.permute_rows[1](x, index, out, 2, 200, kernels.scatter_row)
+        permutations.permute_rows[1](x, index, out, 2, 200, permutations.scatter_row)
     np.testing.assert_array_equal(np.take_along_axis(out, index, 1), x)
 
 
@@ -85,9 +85,9 @@ def dumped(tmp_path, monkeypatch, interpreted):
 def test_ptx_has_16_byte_accesses_no_spills_and_exact_arithmetic(dumped, monkeypatch, request, name, check):
     monkeypatch.setenv("ASCGPU_CHECK", check)
     x, index, out = rows()
-    row_function = getattr(kernels, f"{name}_row", None)
+    row_function = getattr(permutations, f"{name}_row", None)
     path = (
-        dumped(kernels.permute_rows, x, index, out, 2, 200, row_function)
+        dumped(permutations.permute_rows, x, index, out, 2, 200, row_function)
         if row_function
         else dumped(kernels.add, x, x, out, 8)
     )
@@ -125,14 +125,14 @@ def test_registers_that_overflow_shared_memory_go_in_the_slab(stand_in, monkeypa
     monkeypatch.setattr(renderer, "_SHARED_BYTES", 256)
     x, _, out, *_ = arguments = reversing(3)
     with stand_in.in_place(stand_in.new_backend()), ascgpu.configure(check="off"):
-        kernels.permute_rows[2](*arguments)
+        permutations.permute_rows[2](*arguments)
     np.testing.assert_array_equal(out, x[:, ::-1])
 
 
 @needs_nvrtc
 @pytest.mark.slow
 def test_more_registers_than_a_card_has_shared_memory_for(dumped):
-    report = report_on(dumped(kernels.permute_rows, *reversing(201)).read_text())
+    report = report_on(dumped(permutations.permute_rows, *reversing(201)).read_text())
     assert 40 << 10 < report.shared_bytes <= 48 << 10
 
 
