@@ -3,12 +3,11 @@
 import os
 import subprocess
 import sys
-from itertools import count
+from timeit import timeit
 
-import numpy as np
 import pytest
 
-from ascgpu.demo.workloads import Workload
+from bench import tables
 
 PROGRAM = """
 import numpy as np
@@ -20,16 +19,19 @@ assert (x == 2).all()
 
 
 @pytest.mark.parametrize(("cache", "slower"), [("cold", 10), ("warm", 4)])
-def test_one_kernel(compare, backend, tmp_path, cache, slower):
-    numbers, nothing = count(), np.zeros(0)
-
-    def run(program):
-        directory = tmp_path / str(next(numbers) if cache == "cold" else 0)
+def test_one_kernel(backend, tmp_path, cache, slower):
+    def seconds(program, turn):
+        directory = tmp_path / str(turn if cache == "cold" else 0)
         variables = {"ASCGPU_BACKEND": backend, "ASCGPU_CACHE_DIR": str(directory)}
         # An installed package has its bytecode, whatever a checkout has.
         variables |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(tmp_path / "bytecode")}
-        subprocess.run([sys.executable, "-c", program], env=os.environ | variables, check=True)
-        return nothing
+        command = [sys.executable, "-c", program]
+        return timeit(lambda: subprocess.run(command, env=os.environ | variables, check=True), number=1)
 
-    job = Workload(lambda: run(PROGRAM), lambda: nothing, lambda: run("import numpy"), 0)
-    compare(f"a process with one kernel, {cache} cache", job, {"native": 1 / slower})
+    # In turns, so that a slow spell of the machine falls on both.
+    turns = [(seconds(PROGRAM, turn), seconds("import numpy", turn)) for turn in range(12)]
+    ours, theirs = map(min, zip(*turns, strict=True))
+    targets = {"NumPy": 1 / slower} if backend == "native" else {}
+    tables.record(
+        "Jobs", f"a process with one kernel, {cache} cache", ours, {"NumPy": theirs}, targets=targets
+    )
